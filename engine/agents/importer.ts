@@ -46,7 +46,7 @@ export interface RelatedFile {
 }
 
 /**
- * What to keep of a value: the `whole`; only a `true`; each string in it cut to about this many bytes; the whole
+ * What to keep of a value: the `whole`; the whole unless it is `false` or 0; each string in it cut to about this many bytes; the whole
  * if its JSON matches a pattern; or these fields of an object. Among fields, `*` stands for all others, and `"`
  * for a string in the object's place, which is otherwise whole. An outline of fields applies to each element of
  * an array. A field of which nothing is kept is left out.

@@ -18,7 +18,7 @@ export function sessionOutline(detail: 'rows' | 'summary', head: readonly LogRec
       ...whole('id', 'model', 'stop_reason'),
       usage: {
         ...whole('input_tokens', 'output_tokens', 'cache_read_input_tokens', 'cache_creation_input_tokens'),
-        cache_creation: /1h_input_tokens":\s*"?[1-9]/,
+        cache_creation: { ephemeral_1h_input_tokens: true },
       },
       content: {
         ...whole('type', 'id', 'name', 'text', 'tool_use_id'),

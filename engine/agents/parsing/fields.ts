@@ -1,6 +1,7 @@
 // A log may hold anything in any field, so parsers read through these and never throw.
 import type { Image } from '../../trace/events.ts';
 import type { LogRecord } from '../importer.ts';
+import { parseDate } from './iso-time.ts';
 
 const NO_FIELDS: LogRecord = Object.freeze({});
 
@@ -41,8 +42,8 @@ export function asCount(value: unknown): number {
 
 /** Milliseconds since the epoch, from a date or from a number of those, or of seconds or smaller parts. */
 export function asTime(value: unknown): number | undefined {
-  const isDate = typeof value === 'string' && !/^[\d.]+$/.test(value);
-  const time = isDate ? Date.parse(value) : timeOfCount(asNumber(value) ?? NaN);
+  const isDate = typeof value === 'string' && (value[4] === '-' || !/^[\d.]+$/.test(value));
+  const time = isDate ? parseDate(value) : timeOfCount(asNumber(value) ?? NaN);
   return time > 0 ? time : undefined;
 }
 
@@ -83,8 +84,12 @@ export function contentText(content: unknown): string {
 /** The images in content blocks of the Anthropic, OpenAI, Gemini and MCP shapes; undefined if there are none. */
 export function contentImages(content: unknown): Image[] | undefined {
   if (!Array.isArray(content)) return undefined;
-  const images = content.map((block) => imageOf(asRecord(block))).filter((image) => image !== undefined);
-  return images.length > 0 ? images : undefined;
+  let images: Image[] | undefined;
+  for (const block of content) {
+    const image = imageOf(asRecord(block));
+    if (image) (images ??= []).push(image);
+  }
+  return images;
 }
 
 function imageOf(block: LogRecord): Image | undefined {

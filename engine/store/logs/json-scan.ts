@@ -23,44 +23,49 @@ export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }
 
-export function skipSpace(bytes: Uint8Array, at: number, limit: number): number {
+export function skipSpace(bytes: Buffer, at: number, limit: number): number {
   while (at < limit && bytes[at]! <= SPACE) at++;
   return at;
 }
 
-/** The place after the string whose opening quote is at `at`. Most of a log passes through this loop. */
-export function stringEnd(bytes: Uint8Array, view: DataView, at: number, limit: number): number {
-  for (at++; ; at++) {
-    at = nextQuote(bytes, view, at, limit);
-    if (at >= limit) return UNCLOSED;
+/** Up to here a loop in place is faster than a call to the runtime's search. */
+const SHORT_STRING = 64;
+
+/** The place after the string whose opening quote is at `at`. Most of a log passes through here. */
+export function stringEnd(bytes: Buffer, view: DataView, at: number, limit: number): number {
+  const last = Math.min(limit - 8, at + SHORT_STRING);
+  for (at++; at <= last; at = (at + 8) | 0) {
+    const low = quoteBits(view.getInt32(at, true));
+    const high = quoteBits(view.getInt32((at + 4) | 0, true));
+    if ((low | high) === 0) continue;
+    at = low === 0 ? at + 4 + lowestByte(high) : at + lowestByte(low);
+    if (bytes[at - 1] === BACKSLASH) break;
+    return at + 1;
+  }
+  return longStringEnd(bytes, at, limit);
+}
+
+function longStringEnd(bytes: Buffer, at: number, limit: number): number {
+  for (; (at = bytes.indexOf(QUOTE, at)) >= 0 && at < limit; at++) {
     let before = at - 1;
     while (bytes[before] === BACKSLASH) before--;
     if (((at - before) & 1) === 1) return at + 1;
   }
-}
-
-function nextQuote(bytes: Uint8Array, view: DataView, at: number, limit: number): number {
-  for (const last = limit - 8; at <= last; at = (at + 8) | 0) {
-    const low = quoteBits(view.getInt32(at, true));
-    const high = quoteBits(view.getInt32((at + 4) | 0, true));
-    if ((low | high) !== 0) return low === 0 ? at + 4 + lowestByte(high) : at + lowestByte(low);
-  }
-  while (at < limit && bytes[at] !== QUOTE) at++;
-  return at;
+  return UNCLOSED;
 }
 
 /** Zero unless one of four bytes is a quote; then its lowest bit lies in the first of them. */
-function quoteBits(word: number): number {
+export function quoteBits(word: number): number {
   const zeroed = word ^ 0x22222222;
   return (zeroed - 0x01010101) & ~zeroed & 0x80808080;
 }
 
-function lowestByte(bits: number): number {
+export function lowestByte(bits: number): number {
   return (31 - Math.clz32(bits & (~bits + 1))) >> 3;
 }
 
 /** The place after the value that starts at `at`. One that nests deeper than `deepest` counts as unclosed. */
-export function valueEnd(bytes: Uint8Array, view: DataView, at: number, limit: number, deepest: number): number {
+export function valueEnd(bytes: Buffer, view: DataView, at: number, limit: number, deepest: number): number {
   const first = bytes[at];
   if (first === QUOTE) return stringEnd(bytes, view, at, limit);
   if (first !== OPEN_OBJECT && first !== OPEN_ARRAY) {

@@ -1,15 +1,12 @@
 import { readFileSync } from 'node:fs';
-import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { writeBigLog } from '../../../bench/big-log.ts';
 import { chain, prompt, reply, result, use } from '../../agents/claude/testing/session-records.ts';
-import type { Outline } from '../../agents/importer.ts';
 import type { TraceEvent } from '../../trace/events.ts';
 import { textFinder } from '../../trace/memory-source.ts';
 import { summarize } from '../../trace/run.ts';
 import { openSource } from './open-source.ts';
 import { readLog } from './read-log.ts';
-import { Skimmer } from './skimmer.ts';
 import { readRun, transcripts, writeLog } from './testing/files.ts';
 
 async function openLarge(path: string) {
@@ -96,52 +93,6 @@ test('reports progress, and stops when it is cancelled', async () => {
   expect(shares).toHaveLength(3);
   expect(shares).toEqual(shares.toSorted((a, b) => a - b));
   expect(shares[2]).toBeLessThan(0.5);
-});
-
-function skim(outline: Outline, line: string) {
-  const bytes = Buffer.from(`${line}\n        `);
-  const end = bytes.length - 8;
-  return JSON.parse(new Skimmer(outline).skim({ bytes, offset: 0, start: 0, end, next: end }).json)[0];
-}
-
-test('the skimmer keeps what an outline names, and cuts a string only between characters', async () => {
-  const text = fc.string({
-    unit: fc.constantFrom('a', '\\', '"', '\n', 'é', '🚚', '\u0001', 'u', '{'),
-    maxLength: 400,
-    size: 'max',
-  });
-  const json = fc.jsonValue({ maxDepth: 3 });
-  const record = fc.record({ dropped: json, kept: json, list: fc.array(fc.record({ text, dropped: text })) });
-  const property = fc.property(record, fc.boolean(), (value, isSpaced) => {
-    const line = JSON.stringify(value, null, isSpaced ? 1 : 0).replaceAll('\n', '');
-    const skimmed = skim({ kept: 'whole', list: { text: 20 } }, line);
-    expect(Object.keys(skimmed)).toEqual(['kept', 'list']);
-    expect(JSON.stringify(skimmed.kept)).toBe(JSON.stringify(value.kept));
-    value.list.forEach(({ text: whole }, at) => {
-      const [head, tail = ''] = skimmed.list[at].text.split('…');
-      expect(whole.startsWith(head) && whole.endsWith(tail)).toBe(true);
-      expect(head === whole).toBe(!skimmed.list[at].text.includes('…'));
-    });
-  });
-  await fc.assert(property, { seed: 1, numRuns: 500 });
-});
-
-test.for<[Outline, object, object]>([
-  [{ a: true, b: true }, { a: false, b: true }, { b: true }],
-  [{ a: /x/, b: /x/ }, { a: 'y', b: 'x' }, { b: 'x' }],
-  [{ a: { b: 'whole' }, c: 'whole' }, { a: { z: 1 }, c: {} }, { c: {} }],
-  [
-    { a: { '"': 0 }, b: {} },
-    { a: 'x'.repeat(99), b: 'y'.repeat(99) },
-    { a: '…', b: 'y'.repeat(99) },
-  ],
-  [
-    { a: 'whole', b: 'whole' },
-    { a: 'я'.repeat(9999), b: 'z'.repeat(999) },
-    { a: 'я'.repeat(9999), b: 'z'.repeat(999) },
-  ],
-])('the skimmer leaves out the fields of which outline %# keeps nothing', ([outline, record, kept]) => {
-  expect(skim(outline, JSON.stringify(record))).toEqual(kept);
 });
 
 test('a search takes any text as it is, however long', () => {

@@ -3,7 +3,6 @@ import { isRecord, parseJson } from '../../agents/parsing/fields.ts';
 import { CLOSE_OBJECT, OPEN_OBJECT, UNCLOSED, valueEnd, viewOf } from './json-scan.ts';
 import { DEEPEST_NESTING } from './limits.ts';
 import { LINE_FEED, lineEnd, type Lines } from './lines.ts';
-import type { Skimmed } from './skimmer.ts';
 
 /** The records of some lines, and what else those lines held. Line numbers count from 0 in the batch. */
 export interface Batch {
@@ -34,22 +33,6 @@ export function parseLines(lines: Lines): Batch {
       batch.next = lines.offset + start;
     } else if (!isRead) batch.skippedLines.push(batch.lineCount);
     if (isEnded) batch.lineCount += 1;
-  }
-  return batch;
-}
-
-/** Undefined unless every line is a record. */
-export function parseSkimmed({ json, starts }: Skimmed): Batch | undefined {
-  const values = parseJson(json) as (LogRecord | 0)[] | undefined;
-  if (values?.length !== starts.length - 1) return undefined;
-  const batch = emptyBatch(starts.at(-1) ?? 0);
-  batch.lineCount = values.length;
-  for (let line = 0; line < values.length; line++) {
-    const value = values[line]!;
-    const length = starts[line + 1]! - starts[line]!;
-    if (value === 0) return undefined;
-    batch.records.push(value);
-    batch.spans.push(starts[line]!, length);
   }
   return batch;
 }

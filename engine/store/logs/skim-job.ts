@@ -1,6 +1,8 @@
 import type { Outline } from '../../agents/importer.ts';
 import { LineReader, type Chunk } from './lines.ts';
-import { Skimmer, type Skimmed } from './skimmer.ts';
+import { plansOf } from './skim-plan.ts';
+import type { Skimmed } from './skimmed.ts';
+import { Skimmer } from './skimmer.ts';
 
 /** Small enough that a chunk's records die young, which makes them cheap to collect. */
 const CHUNK_BYTES = 512 * 1024;
@@ -22,7 +24,10 @@ export interface SkimJob {
   counters: Int32Array;
 }
 
-export type SkimmedChunk = Skimmed & { index: number };
+export interface SkimmedChunk {
+  index: number;
+  skimmed: Skimmed | undefined;
+}
 
 export function chunkCount({ from, to }: SkimJob): number {
   return Math.ceil((to - from) / CHUNK_BYTES);
@@ -48,9 +53,9 @@ export function countAsRead({ counters }: SkimJob): void {
 /** One thread's part in a job: each call skims the next free chunk, until none is left. */
 export function joinJob(job: SkimJob): () => SkimmedChunk | undefined {
   const lines = new LineReader(job.fd, job.to);
-  const skimmer = new Skimmer(job.outline);
+  const skimmer = new Skimmer(plansOf(job.outline));
   return () => {
     const index = Atomics.add(job.counters, NEXT_CHUNK, 1);
-    return index < chunkCount(job) ? { index, ...skimmer.skim(lines.read(chunkAt(job, index))) } : undefined;
+    return index < chunkCount(job) ? { index, skimmed: skimmer.skim(lines.read(chunkAt(job, index))) } : undefined;
   };
 }

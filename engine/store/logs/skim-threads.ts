@@ -4,8 +4,10 @@ import { MessageChannel, receiveMessageOnPort, Worker, type MessagePort } from '
 import type { Outline } from '../../agents/importer.ts';
 import { entryPath } from '../../platform/package-files.ts';
 import { LineReader } from './lines.ts';
-import { parseLines, parseSkimmed, type Batch } from './records.ts';
+import { parseLines, type Batch } from './records.ts';
 import { chunkAt, chunkCount, countAsRead, isFarAhead, joinJob, type SkimJob, type SkimmedChunk } from './skim-job.ts';
+import { plansOf } from './skim-plan.ts';
+import { SkimmedReader } from './skimmed.ts';
 
 /** Below this a worker would start too late to help. */
 const CHUNKS_FOR_A_WORKER = 48;
@@ -36,6 +38,7 @@ export class SkimThreads {
     const { job, ready } = this;
     const skimNext = joinJob(job);
     const lines = new LineReader(job.fd, job.to);
+    const reader = new SkimmedReader(plansOf(job.outline));
     for (let index = 0; index < chunkCount(job); index++) {
       while (!this.hasArrived(index)) {
         const isWarmingUp = index < WARM_UP_CHUNKS && this.helpers.length > 0 && !this.hasFailed;
@@ -44,11 +47,11 @@ export class SkimThreads {
         else if (this.hasFailed) break;
         else await setTimeout(1);
       }
-      const skimmed = ready.get(index);
+      const skimmed = ready.get(index)?.skimmed;
       ready.delete(index);
       countAsRead(job);
       // A chunk with any odd line in it is read the slow and tolerant way.
-      yield (skimmed && parseSkimmed(skimmed)) ?? parseLines(lines.read(chunkAt(job, index)));
+      yield (skimmed && reader.read(skimmed)) ?? parseLines(lines.read(chunkAt(job, index)));
     }
   }
 

@@ -1,4 +1,3 @@
-import type { Outline } from '../../agents/importer.ts';
 import {
   BACKSLASH,
   CLOSE_ARRAY,
@@ -6,9 +5,11 @@ import {
   COLON,
   COMMA,
   escapeJson,
+  lowestByte,
   OPEN_ARRAY,
   OPEN_OBJECT,
   QUOTE,
+  quoteBits,
   skipSpace,
   stringEnd,
   UNCLOSED,
@@ -17,64 +18,14 @@ import {
 } from './json-scan.ts';
 import { DEEPEST_NESTING } from './limits.ts';
 import { lineEnd, type Lines } from './lines.ts';
-
-/** Lines reduced to an outline. */
-export interface Skimmed {
-  /** An array with an element for each line: its record, or 0 where the line is not plainly one. */
-  json: string;
-  /** Where each line starts in the file, and then where the last one ends. */
-  starts: Float64Array<ArrayBuffer>;
-}
+import { hashWord, planForField, type Plan } from './skim-plan.ts';
+import { END, NEXT_VALUE, SAME_VALUE, START_ARRAY, START_OBJECT, STEP_BITS, type Skimmed } from './skimmed.ts';
 
 /** A clipped string that holds JSON also keeps its end, where some formats put an exit code. */
 const TAIL_BYTES = 80;
 const ELLIPSIS = Buffer.from('\\u2026');
-const TRUE = 0x74;
+const FALSE = 0x66;
 const ZERO = 0x30;
-const SLOTS = 256;
-
-/** An outline as a hash table, which is searched without decoding a field's name. */
-interface Plan {
-  kind: 'whole' | 'flag' | 'clip' | 'fields';
-  /** How many bytes of each string a clip keeps. */
-  length: number;
-  pattern: RegExp | undefined;
-  hashes: Int32Array;
-  plans: (Plan | undefined)[];
-  others: Plan | undefined;
-  /** For a string in the place of an object. */
-  text: Plan | undefined;
-}
-
-const mix = (hash: number, byte: number): number => (Math.imul(hash, 131) + byte) | 0;
-
-function planOf(outline: Outline): Plan {
-  const pattern = outline instanceof RegExp ? outline : undefined;
-  const fields = typeof outline === 'object' && !(outline instanceof RegExp) ? outline : undefined;
-  const kind = fields ? 'fields' : typeof outline === 'number' ? 'clip' : outline === true ? 'flag' : 'whole';
-  const slots = kind === 'fields' ? SLOTS : 0;
-  const length = typeof outline === 'number' ? outline : 0;
-  const plan: Plan = {
-    kind,
-    length,
-    pattern,
-    hashes: new Int32Array(slots),
-    plans: Array.from({ length: slots }),
-    others: undefined,
-    text: undefined,
-  };
-  for (const [field, inner] of Object.entries(fields ?? {})) {
-    if (inner === undefined) continue;
-    if (field === '*') plan.others = planOf(inner);
-    if (field === '"') plan.text = planOf(inner);
-    const hash = Buffer.from(field).reduce(mix, 0);
-    let slot = hash & (SLOTS - 1);
-    while (plan.plans[slot]) slot = (slot + 1) & (SLOTS - 1);
-    plan.hashes[slot] = hash;
-    plan.plans[slot] = planOf(inner);
-  }
-  return plan;
-}
 
 /**
  * Copies from JSON lines only what an outline names. Decoding is most of the cost of reading a log, and most
@@ -82,6 +33,8 @@ function planOf(outline: Outline): Plan {
  */
 export class Skimmer {
   private readonly plan: Plan;
+  /** For each plan, where the last string that it kept whole starts and ends. */
+  private readonly latest: Int32Array;
   private bytes: Buffer = Buffer.alloc(0);
   private view = viewOf(this.bytes);
   /** Where the line ends, and where all the lines do. */
@@ -90,122 +43,168 @@ export class Skimmer {
   private out = Buffer.alloc(0);
   private outView = viewOf(this.out);
   private written = 0;
+  private steps = new Uint16Array(0);
+  private stepCount = 0;
 
-  constructor(outline: Outline) {
-    this.plan = planOf(outline);
+  constructor(plans: readonly Plan[]) {
+    this.plan = plans[0]!;
+    this.latest = new Int32Array(2 * plans.length);
   }
 
-  skim(lines: Lines): Skimmed {
+  /** Undefined unless each line is plainly one record. */
+  skim(lines: Lines): Skimmed | undefined {
     const { bytes, offset, start, end } = lines;
-    this.bytes = bytes;
-    this.view = viewOf(bytes);
-    this.end = end;
-    const starts: number[] = [];
-    this.written = 0;
+    [this.bytes, this.view, this.end, this.written, this.stepCount] = [bytes, viewOf(bytes), end, 0, 0];
+    this.latest.fill(0);
     this.makeRoom(end - start);
+    if (this.steps.length <= end - start) this.steps = new Uint16Array(bytes.length);
+    const starts: number[] = [];
     this.out[this.written++] = OPEN_ARRAY;
     for (let at = start; at < end; at = this.limit + 1) {
       this.limit = lineEnd(lines, at);
       starts.push(offset + at);
-      const mark = this.written;
       const after = bytes[at] === OPEN_OBJECT ? this.object(at, this.plan) : UNCLOSED;
-      if (after === UNCLOSED || skipSpace(bytes, after, this.limit) < this.limit) {
-        this.out[mark] = ZERO;
-        this.written = mark + 1;
-      }
-      this.out[this.written++] = COMMA;
+      if (after === UNCLOSED || skipSpace(bytes, after, this.limit) < this.limit) return undefined;
     }
-    this.close(CLOSE_ARRAY);
     starts.push(lines.next);
-    return { json: this.out.toString('latin1', 0, this.written), starts: Float64Array.from(starts) };
-  }
-
-  private value(at: number, plan: Plan): number {
-    const first = this.bytes[at];
-    if (plan.kind === 'fields' && first === OPEN_OBJECT) return this.object(at, plan);
-    if (plan.kind === 'fields' && first === OPEN_ARRAY) return this.array(at, plan);
-    if (plan.kind === 'clip' && first === QUOTE) return this.clippedString(at, plan.length);
-    if (plan.text && first === QUOTE) return this.value(at, plan.text);
-    const end = valueEnd(this.bytes, this.view, at, this.limit, DEEPEST_NESTING);
-    if (plan.kind === 'clip' && end - at > plan.length) this.clippedValue(at, end, plan.length);
-    else if (plan.kind === 'flag' ? first === TRUE : this.matches(plan.pattern, at, end)) this.copy(at, end);
-    return end;
-  }
-
-  private matches(pattern: RegExp | undefined, at: number, end: number): boolean {
-    return pattern === undefined || pattern.test(this.bytes.toString('latin1', at, end));
+    this.steps[this.stepCount++] = END;
+    if (this.written > 1) this.written--;
+    this.out[this.written++] = CLOSE_ARRAY;
+    return {
+      values: this.out.toString('latin1', 0, this.written),
+      steps: this.steps.slice(0, this.stepCount),
+      starts: new Float64Array(starts),
+    };
   }
 
   private object(at: number, plan: Plan): number {
     const { bytes, view, limit } = this;
-    const { hashes, plans } = plan;
-    this.out[this.written++] = OPEN_OBJECT;
+    this.step(plan, START_OBJECT);
     at = skipSpace(bytes, at + 1, limit);
-    while (bytes[at] === QUOTE) {
+    while (at < limit && bytes[at] === QUOTE) {
       const name = at;
       let hash = 0;
-      for (at++; at < limit && bytes[at] !== QUOTE; at++) hash = mix(hash, bytes[at]!);
-      at = skipSpace(bytes, at + 1, limit);
-      if (bytes[at] !== COLON) return UNCLOSED;
+      let word = view.getInt32(++at, true);
+      let quote = quoteBits(word);
+      while (quote === 0) {
+        hash = hashWord(hash, word);
+        at = (at + 4) | 0;
+        if (at >= limit) return UNCLOSED;
+        quote = quoteBits((word = view.getInt32(at, true)));
+      }
+      const rest = lowestByte(quote);
+      const inner = planForField(plan, hashWord(hash, word & ~(-1 << (rest << 3))));
+      const nameEnd = (at = (at + rest + 1) | 0);
+      if (bytes[at] !== COLON && bytes[(at = skipSpace(bytes, at, limit))] !== COLON) return UNCLOSED;
       at = skipSpace(bytes, at + 1, limit);
 
-      let slot = hash & (SLOTS - 1);
-      while (plans[slot] !== undefined && hashes[slot] !== hash) slot = (slot + 1) & (SLOTS - 1);
-      const inner = plans[slot] ?? plan.others;
       if (inner === undefined) at = valueEnd(bytes, view, at, limit, DEEPEST_NESTING);
-      else at = this.field(name, at, inner);
+      else if (inner.kind === 'whole' && inner.name !== undefined) at = this.whole(at, inner);
+      else at = this.field(name, nameEnd, at, inner);
       if (at === UNCLOSED) return UNCLOSED;
       at = skipSpace(bytes, at, limit);
       if (bytes[at] !== COMMA) break;
       at = skipSpace(bytes, at + 1, limit);
     }
-    this.close(CLOSE_OBJECT);
+    this.steps[this.stepCount++] = END;
     return at < limit && bytes[at] === CLOSE_OBJECT ? at + 1 : UNCLOSED;
   }
 
   /** A field of which the plan keeps nothing is left out: decoding costs by the field, not by the byte. */
-  private field(name: number, at: number, plan: Plan): number {
-    const mark = this.written;
-    this.copy(name, at);
-    const start = this.written;
+  private field(name: number, nameEnd: number, at: number, plan: Plan): number {
+    const { written, stepCount } = this;
+    if (plan.name === undefined) this.copyValue(name, nameEnd);
     const end = this.value(at, plan);
-    const length = this.written - start;
-    if (length === 0 || (length === 2 && plan.kind === 'fields' && this.out[start] === OPEN_OBJECT))
-      this.written = mark;
-    else this.out[this.written++] = COMMA;
+    if (this.stepCount === stepCount + (plan.kind === 'fields' && this.bytes[at] === OPEN_OBJECT ? 2 : 0)) {
+      this.written = written;
+      this.stepCount = stepCount;
+    }
     return end;
+  }
+
+  private value(at: number, plan: Plan): number {
+    const { bytes } = this;
+    const first = bytes[at];
+    if (plan.kind === 'fields' && first === OPEN_OBJECT) return this.object(at, plan);
+    if (plan.kind === 'fields' && first === OPEN_ARRAY) return this.array(at, plan);
+    if (plan.text && first === QUOTE) return this.value(at, plan.text);
+    const end = valueEnd(bytes, this.view, at, this.limit, DEEPEST_NESTING);
+    if (end === UNCLOSED || (plan.pattern && !plan.pattern.test(bytes.toString('latin1', at, end)))) return end;
+    if (plan.kind === 'flag' && (first === FALSE || (first === ZERO && end === at + 1))) return end;
+    if (plan.kind !== 'clip' || end - at <= plan.length) this.copy(at, end);
+    else if (first === QUOTE) this.clippedString(at, end, plan.length);
+    else this.clippedValue(at, end, plan.length);
+    this.out[this.written++] = COMMA;
+    this.step(plan, NEXT_VALUE);
+    return end;
+  }
+
+  /** Types, models and session ids mostly repeat, and then need neither copying nor decoding. */
+  private whole(at: number, plan: Plan): number {
+    const { bytes, latest } = this;
+    const end = valueEnd(bytes, this.view, at, this.limit, DEEPEST_NESTING);
+    if (end === UNCLOSED) return end;
+    const slot = 2 * plan.id;
+    if (bytes[at] === QUOTE && latest[slot + 1]! - latest[slot]! === end - at && this.isSame(latest[slot]!, at, end)) {
+      this.step(plan, SAME_VALUE);
+      return end;
+    }
+    latest[slot] = at;
+    latest[slot + 1] = end;
+    this.copyValue(at, end);
+    this.step(plan, NEXT_VALUE);
+    return end;
+  }
+
+  /** From the end, where ids and times differ. It may look at three bytes before each, of the field's name. */
+  private isSame(earlier: number, from: number, to: number): boolean {
+    const { view } = this;
+    const shift = earlier - from;
+    for (let at = to - 4; at > from - 4; at -= 4) {
+      if (view.getInt32(at, true) !== view.getInt32(at + shift, true)) return false;
+    }
+    return true;
   }
 
   private array(at: number, plan: Plan): number {
     const { bytes, limit } = this;
-    this.out[this.written++] = OPEN_ARRAY;
+    this.step(plan, START_ARRAY);
     at = skipSpace(bytes, at + 1, limit);
     while (at < limit && bytes[at] !== CLOSE_ARRAY) {
-      at = this.value(at, bytes[at] === OPEN_OBJECT ? plan : WHOLE);
+      at = bytes[at] === OPEN_OBJECT ? this.object(at, plan) : this.element(at, plan);
       if (at === UNCLOSED) return UNCLOSED;
-      this.out[this.written++] = COMMA;
       at = skipSpace(bytes, at, limit);
       if (bytes[at] !== COMMA) break;
       at = skipSpace(bytes, at + 1, limit);
     }
-    this.close(CLOSE_ARRAY);
+    this.steps[this.stepCount++] = END;
     return at < limit && bytes[at] === CLOSE_ARRAY ? at + 1 : UNCLOSED;
   }
 
-  private close(bracket: number): void {
-    if (this.out[this.written - 1] === COMMA) this.written--;
-    this.out[this.written++] = bracket;
+  private element(at: number, plan: Plan): number {
+    const end = valueEnd(this.bytes, this.view, at, this.limit, DEEPEST_NESTING);
+    this.copyValue(at, end);
+    this.step(plan, NEXT_VALUE);
+    return end;
+  }
+
+  private step({ id }: Plan, kind: number): void {
+    this.steps[this.stepCount++] = (id << STEP_BITS) | kind;
+  }
+
+  private copyValue(from: number, to: number): void {
+    this.copy(from, to);
+    this.out[this.written++] = COMMA;
   }
 
   private clippedValue(at: number, end: number, length: number): void {
     while (at < end) {
-      if (this.bytes[at] === QUOTE) at = this.clippedString(at, length);
+      if (this.bytes[at] === QUOTE) at = this.clippedString(at, stringEnd(this.bytes, this.view, at, end), length);
       else this.out[this.written++] = this.bytes[at++]!;
     }
   }
 
-  private clippedString(at: number, length: number): number {
-    const end = stringEnd(this.bytes, this.view, at, this.limit);
+  private clippedString(at: number, end: number, length: number): number {
     const isLong = end - at > length + TAIL_BYTES;
     const headEnd = isLong ? this.boundary(at + 1 + length, at + 1) : end;
     const hasTail = isLong && this.bytes[at + 1] === OPEN_OBJECT;
@@ -253,14 +252,12 @@ export class Skimmer {
     this.written += this.out.write(text, this.written, 'latin1');
   }
 
-  /** For what this many more bytes may give: an empty line grows from one byte to two. */
+  /** For what this many more bytes may give, which is never more while they are ASCII. */
   private makeRoom(bytes: number): void {
-    const room = this.written + 2 * bytes + 16;
+    const room = this.written + bytes + 16;
     if (this.out.length >= room) return;
     const larger = Buffer.allocUnsafeSlow(room + (room >> 2));
     this.out.copy(larger, 0, 0, this.written);
     this.outView = viewOf((this.out = larger));
   }
 }
-
-const WHOLE = planOf('whole');

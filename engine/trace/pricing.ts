@@ -56,7 +56,9 @@ export function createPricer(overrides: PriceOverrides = {}): Pricer {
 /** A request that passes a tier's start pays that tier's rate on all its tokens. */
 function rateFor(rate: Rate, context: number): number {
   if (typeof rate === 'number') return rate;
-  return rate.tiers.findLast((tier) => context > tier.start)?.price ?? rate.base;
+  let price = rate.base;
+  for (const tier of rate.tiers) if (context > tier.start) price = tier.price;
+  return price;
 }
 
 function lookUp(model: string, overrides: PriceOverrides): (time: number | undefined) => Rates | undefined {

@@ -47,6 +47,8 @@ const PATCH_HEADER = /^\*\*\* (?:(Add|Update|Delete) File: (.+)(?:\r?\n\*\*\* Mo
 
 /** The files that a patch in the `*** Begin Patch` format names. */
 export function pathsOfPatch(patch: string, workspace: string | undefined, from?: string): string[] {
+  // A summary of a large log has no patches, and matching nothing is not free.
+  if (patch === '') return [];
   return [...patch.matchAll(PATCH_HEADER)]
     .flatMap(([, , path, movedTo]) => [path, movedTo])
     .flatMap((path) => (path === undefined ? [] : workspacePath(path.trim(), workspace, from)));

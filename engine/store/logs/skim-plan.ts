@@ -47,7 +47,7 @@ function addPlan(all: Plan[], outline: Outline, name: string | undefined): Plan 
     length: typeof outline === 'number' ? outline : 0,
     pattern,
     hashes: new Int32Array(slots),
-    plans: Array.from({ length: slots }),
+    plans: Array<Plan | undefined>(slots).fill(undefined),
     others: undefined,
     text: undefined,
   };

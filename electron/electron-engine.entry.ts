@@ -6,7 +6,7 @@ import { servePage, type PageHost } from '../engine/service/host/serve-page.ts';
 import type { FromEngine, ToEngine } from './channels.ts';
 
 // Keeps the heap small, as the main process does for the page. Its flags do not reach this process.
-setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=60');
+setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=100 --invocation-count-for-turbofan=100000');
 
 // The first thing that a page shows needs them, and it is still loading.
 void loadAgentLogs();

@@ -57,7 +57,10 @@ app.setPath('userData', join(userFolders().data, 'desktop'));
 if (app.requestSingleInstanceLock(request)) {
   declarePageSession();
   // On a large log V8 would let the page's heap grow to hold far more than is ever live.
-  app.commandLine.appendSwitch('js-flags', '--max-semi-space-size=8 --heap-growing-percent=60');
+  app.commandLine.appendSwitch(
+    'js-flags',
+    '--max-semi-space-size=8 --min-semi-space-size=8 --initial-old-space-size=64 --heap-growing-percent=60 --invocation-count-for-turbofan=100000',
+  );
   // The page sends the real menu. Building the default one first would only slow the start.
   Menu.setApplicationMenu(null);
   app.on('second-instance', (_event, _argv, _cwd, more) => show(more as OpenRequest));

@@ -11,7 +11,14 @@ export async function timeOpening(path: string): Promise<OpenTimes> {
   const times: number[] = [];
   location.hash = `#/trace?trace=${encodeURIComponent(path)}`;
   for (const selector of ['[role=treegrid] [aria-level]', '[role=treegrid][aria-busy=false]']) {
-    while (!document.querySelector(selector)) await new Promise(requestAnimationFrame);
+    // To look in each frame would keep the page drawing frames that it has no need of.
+    while (!document.querySelector(selector)) {
+      await new Promise((resolve) => {
+        const observer = new MutationObserver(() => resolve(observer.disconnect()));
+        observer.observe(document.body, { subtree: true, childList: true, attributes: true });
+      });
+    }
+    await new Promise(requestAnimationFrame);
     // A task that is queued in a frame runs once that frame is painted.
     await new Promise((resolve) => setTimeout(resolve));
     times.push(performance.now() - start);

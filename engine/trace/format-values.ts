@@ -10,7 +10,8 @@ export function plural(count: number, noun: string, many: string = `${noun}s`): 
 
 export function formatTokens(tokens: number): string {
   if (tokens < 1000) return String(tokens);
-  return tokens < 999_950 ? `${(tokens / 1000).toFixed(1)}k` : `${(tokens / 1_000_000).toFixed(2)}M`;
+  if (tokens < 999_950) return `${(tokens / 1000).toFixed(1)}k`;
+  return tokens < 999_995_000 ? `${(tokens / 1e6).toFixed(2)}M` : `${(tokens / 1e9).toFixed(2)}B`;
 }
 
 export function formatUsd(usd: number): string {

@@ -39,12 +39,15 @@ export function textFinder(text: string): (event: TraceEvent) => boolean {
   const whole = text.length > LONGEST_PATTERN ? text.toLowerCase() : undefined;
   function holds(value: unknown): boolean {
     if (typeof value === 'string') return start.test(value) && (!whole || value.toLowerCase().includes(whole));
-    return typeof value === 'object' && value !== null && Object.values(value).some(holds);
+    if (typeof value !== 'object' || value === null) return false;
+    if (Array.isArray(value)) return value.some(holds);
+    for (const field in value) if (holds((value as Record<string, unknown>)[field])) return true;
+    return false;
   }
   return (event) => {
     for (const field in event) {
       const value: unknown = event[field as keyof TraceEvent];
-      if (value && !NOT_TEXT.has(field) && holds(value)) return true;
+      if ((typeof value === 'string' || typeof value === 'object') && !NOT_TEXT.has(field) && holds(value)) return true;
     }
     return false;
   };

@@ -13,7 +13,7 @@ import {
   contentText,
   isRecord,
 } from '../parsing/fields.ts';
-import { IdTable } from '../parsing/id-table.ts';
+import { IdTable } from '../../trace/id-table.ts';
 import { OpenCalls } from '../parsing/open-calls.ts';
 import { usageOfMessage } from './billing.ts';
 import { describeCall, describeResult } from './tools.ts';

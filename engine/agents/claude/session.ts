@@ -3,7 +3,7 @@ import { NO_USAGE } from '../../trace/usage.ts';
 import type { EventSink, Importer, LogReader, LogRecord, RelatedFile } from '../importer.ts';
 import { UNFINISHED } from '../parsing/endings.ts';
 import { asNumber, asRecord, asString, asStrings, asTime } from '../parsing/fields.ts';
-import { IdTable } from '../parsing/id-table.ts';
+import { IdTable } from '../../trace/id-table.ts';
 import { readModelUsage, UsageRemainder } from './billing.ts';
 import { MessageReader, type Line, type Thread } from './messages.ts';
 import { completeResult, subagentFiles } from './session-files.ts';

@@ -3,7 +3,7 @@ import type { NativeRef, TraceEvent } from '../../trace/events.ts';
 import type { Pricer } from '../../trace/pricing.ts';
 import type { TraceWarning } from '../../trace/source.ts';
 import type { EventSink, Importer, LogReader, LogRecord } from '../importer.ts';
-import { IdTable } from './id-table.ts';
+import { IdTable } from '../../trace/id-table.ts';
 
 /** The code of an error that refuses a whole session, whichever of its files passed the limit. */
 export const SESSION_TOO_LARGE = 'session-too-large';

@@ -1,4 +1,4 @@
-import type { FileState, TraceEvent } from '../../trace/events.ts';
+import type { FileChangeEvent, FileState, ToolCallEvent, TraceEvent } from '../../trace/events.ts';
 import { clip } from '../../trace/text.ts';
 
 const TEXT_LENGTH = 200;
@@ -13,18 +13,14 @@ const NO_ARGUMENTS = Object.freeze({});
 export function clipEvent(event: TraceEvent): TraceEvent {
   switch (event.type) {
     case 'tool-call':
-      return clipped(event, { args: clipValue(event.args) as typeof event.args });
+      return clipCall(event);
     case 'tool-result': {
       const { type, id, time, turn, parent, inherited, native, call, status, exitCode } = event;
       const [text, images] = [clipText(event.text), event.images?.map(({ mediaType }) => ({ mediaType }))];
       return { type, id, time, turn, parent, inherited, native, call, status, exitCode, text, images, clipped: true };
     }
     case 'file-change':
-      return clipped(event, {
-        before: withoutContent(event.before),
-        after: withoutContent(event.after),
-        edits: undefined,
-      });
+      return clipChange(event);
     case 'user-message': {
       if (event.text.length <= TEXT_LENGTH && !event.images) return event;
       const images = event.images?.map(({ mediaType }) => ({ mediaType }));
@@ -56,6 +52,30 @@ export function summaryEvent(event: TraceEvent): TraceEvent | undefined {
     default:
       return clipEvent(event);
   }
+}
+
+/** Names each field, so that none is forgotten. A literal is built in one step, and all copies have one shape. */
+type EveryField<Event> = { [Field in keyof Event & string]: Event[Field] };
+
+function clipCall(call: ToolCallEvent): EveryField<ToolCallEvent> {
+  const { type, id, time, turn, parent, inherited, abandoned, native } = call;
+  const { name, kind, paths, command, server, tool, actsAs, plumbing, subagentName } = call;
+  const args = clipValue(call.args) as typeof call.args;
+  // oxfmt-ignore
+  return {
+    type, id, time, turn, parent, inherited, abandoned, native, clipped: true,
+    name, kind, args, paths, command, server, tool, actsAs, plumbing, subagentName,
+  };
+}
+
+function clipChange(event: FileChangeEvent): EveryField<FileChangeEvent> {
+  const { type, id, time, turn, parent, inherited, abandoned, native, path, change, movedFrom, call, inferred } = event;
+  const [before, after] = [withoutContent(event.before), withoutContent(event.after)];
+  // oxfmt-ignore
+  return {
+    type, id, time, turn, parent, inherited, abandoned, native, clipped: true,
+    path, change, before, after, edits: undefined, movedFrom, call, inferred,
+  };
 }
 
 /** A spread would give each copy a hidden class of its own, which slows every later pass over the events. */

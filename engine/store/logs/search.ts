@@ -51,6 +51,8 @@ class RecordSearch {
   private readonly buffer = Buffer.allocUnsafe(WINDOW_BYTES);
   /** A part of a file with one character for each byte, which costs no decoding. */
   private window = { file: -1, offset: 0, text: '' };
+  /** A result and its file change share a record. */
+  private parsed: { native: NativeRef; record: unknown } | undefined;
 
   constructor(pass: LogPass, needle: string) {
     this.pass = pass;
@@ -79,8 +81,11 @@ class RecordSearch {
 
   async wholeEvent(event: TraceEvent, native: NativeRef): Promise<TraceEvent | undefined> {
     const { pass } = this;
-    const bytes = this.bytesOf(native);
-    const record = parseJson(this.isAscii ? bytes : Buffer.from(bytes, 'latin1').toString());
+    if (native !== this.parsed?.native) {
+      const bytes = this.bytesOf(native);
+      this.parsed = { native, record: parseJson(this.isAscii ? bytes : Buffer.from(bytes, 'latin1').toString()) };
+    }
+    const { record } = this.parsed;
     const call = event.type === 'file-change' && event.call ? pass.builder.get(event.call)?.native : undefined;
     const earlier = call && call.offset !== native.offset ? [await readNativeRecord(pass, call)] : [];
     return counterpart(event, replayRecords(pass, earlier, record, native));

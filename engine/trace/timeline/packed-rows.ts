@@ -1,52 +1,71 @@
 import type { Row } from './row.ts';
 
 /**
- * Rows on their way to the window, as one flat list of values. Objects take several times as long to cross
- * between processes, and each would bring its own copy of words such as "tool-call".
+ * Rows on their way to the window, as one flat list of values. Objects and short strings take several times as
+ * long to cross between processes, and each would bring its own copy of words such as "tool-call".
  */
 export interface PackedRows {
   words: string[];
+  /** End to end, with their lengths among the values. Apart from the texts they mostly take one byte a character. */
+  ids: string;
+  texts: string;
   values: unknown[];
 }
 
-const VALUES_IN_A_ROW = 14;
+const ABSENT = -1;
 
 export function packRows(rows: readonly Row[]): PackedRows {
   const words = new Map<string, number>();
   const word = (text: string | undefined): number => {
-    if (text === undefined) return -1;
+    if (text === undefined) return ABSENT;
     return words.get(text) ?? words.set(text, words.size).size - 1;
   };
-  const values: unknown[] = [];
+  const [ids, texts, values]: [string[], string[], unknown[]] = [[], [], []];
+  const add = (list: string[], text: string | undefined): number => {
+    if (text !== undefined) list.push(text);
+    return text?.length ?? ABSENT;
+  };
   for (const row of rows) {
-    values.push(row.id, row.index, row.parent ?? null, word(row.type), word(row.kind), word(row.label), row.summary);
-    values.push(word(row.status), row.reply ?? null, row.start ?? null, row.end ?? null, row.tokens ?? null);
-    values.push(row.costUsd ?? null, rareFields(row));
+    values.push(add(ids, row.id), row.index, row.parent ?? null, word(row.type), word(row.kind));
+    values.push(add(texts, row.label), add(texts, row.summary), word(row.status), add(ids, row.reply));
+    values.push(row.start ?? null, row.end ?? null, row.tokens ?? null, row.costUsd ?? null, rareFields(row));
   }
-  return { words: [...words.keys()], values };
+  return { words: [...words.keys()], ids: ids.join(''), texts: texts.join(''), values };
 }
 
-export function unpackRows({ words, values }: PackedRows): Row[] {
+export function unpackRows({ words, ids, texts, values }: PackedRows): Row[] {
+  let at = 0;
+  const number = (): number | undefined => (values[at++] as number | null) ?? undefined;
+  const word = (): string | undefined => {
+    const place = number()!;
+    return place === ABSENT ? undefined : words[place];
+  };
+  const cutterOf = (all: string): (() => string | undefined) => {
+    let from = 0;
+    return () => {
+      const length = number()!;
+      return length === ABSENT ? undefined : all.slice(from, (from += length));
+    };
+  };
+  const [id, text] = [cutterOf(ids), cutterOf(texts)];
   const rows: Row[] = [];
-  const word = (at: number): string | undefined =>
-    (values[at] as number) < 0 ? undefined : words[values[at] as number];
-  for (let at = 0; at < values.length; at += VALUES_IN_A_ROW) {
+  while (at < values.length) {
     const row = {
-      id: values[at],
-      index: values[at + 1],
-      parent: values[at + 2] ?? undefined,
-      type: word(at + 3),
-      kind: word(at + 4),
-      label: word(at + 5),
-      summary: values[at + 6],
-      status: word(at + 7),
-      reply: values[at + 8] ?? undefined,
-      start: values[at + 9] ?? undefined,
-      end: values[at + 10] ?? undefined,
-      tokens: values[at + 11] ?? undefined,
-      costUsd: values[at + 12] ?? undefined,
+      id: id(),
+      index: number(),
+      parent: number(),
+      type: word(),
+      kind: word(),
+      label: text(),
+      summary: text(),
+      status: word(),
+      reply: id(),
+      start: number(),
+      end: number(),
+      tokens: number(),
+      costUsd: number(),
     } as Row;
-    const rare = values[at + 13];
+    const rare = values[at++];
     rows.push(rare ? Object.assign(row, rare) : row);
   }
   return rows;

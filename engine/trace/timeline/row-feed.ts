@@ -11,7 +11,9 @@ const FIRST_EVENTS = 300;
 /** Small enough that neither side is kept from other work for long. */
 const BATCH_EVENTS = 12_000;
 const BATCH_INTERVAL_MS = 100;
-const SUMMARY_INTERVAL_MS = 400;
+/** While a file is first read. Each batch costs the window a frame, and the reader needs the cores. */
+const FIRST_PASS_INTERVAL_MS = 250;
+const SUMMARY_INTERVAL_MS = 700;
 
 /** Sends a source's rows in batches, now and as it grows. Returns the way to stop. */
 export function feedRows(source: TraceSource, send: (update: Omit<TraceUpdate, 'traceId'>) => void): () => void {
@@ -50,7 +52,8 @@ export function feedRows(source: TraceSource, send: (update: Omit<TraceUpdate, '
   function schedule(atOnce: boolean): void {
     if (isStopped || (timer !== undefined && !atOnce)) return;
     clearTimeout(timer);
-    timer = setTimeout(flush, atOnce ? 0 : Math.max(0, sentAt + BATCH_INTERVAL_MS - performance.now()));
+    const dueAt = sentAt + (isRead ? BATCH_INTERVAL_MS : FIRST_PASS_INTERVAL_MS);
+    timer = setTimeout(flush, atOnce ? 0 : Math.max(0, dueAt - performance.now()));
   }
 
   const unsubscribe = source.subscribe((change) => {

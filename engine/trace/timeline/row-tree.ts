@@ -1,3 +1,4 @@
+import { IdTable } from '../id-table.ts';
 import { isSubagentCall, type Row } from './row.ts';
 
 /** A row's own figures together with those of all the rows under it. Inherited history counts for nothing. */
@@ -29,7 +30,7 @@ export class RowTree {
   readonly roots: RowNode[] = [];
   /** How many of the first roots the last batch left as they were, with all that is under them. */
   settledRoots = 0;
-  readonly #byEventId = new Map<string, RowNode>();
+  readonly #indexByEventId = new IdTable();
   readonly #assertionsByTarget = new Map<string, RowNode[]>();
   #order: RowNode[] | undefined;
 
@@ -46,7 +47,8 @@ export class RowTree {
 
   /** The row that shows an event: its own or, for a reply or an answered request, that of its call or turn. */
   find(eventId: string | undefined): RowNode | undefined {
-    return eventId === undefined ? undefined : this.#byEventId.get(eventId);
+    const index = eventId === undefined ? undefined : this.#indexByEventId.get(eventId);
+    return index === undefined ? undefined : this.nodes[index];
   }
 
   /** The assertions that this row's events decided. */
@@ -97,9 +99,9 @@ export class RowTree {
     else for (const target of row.targets ?? []) append(this.#assertionsByTarget, target, node);
     node.row = row;
     addTotals(node, ownTotals(row), 1);
-    if (row.id !== previous?.id) this.#byEventId.set(row.id, node);
-    if (row.request !== undefined) this.#byEventId.set(row.request, node);
-    if (row.reply !== undefined) this.#byEventId.set(row.reply, node);
+    if (row.id !== previous?.id) this.#indexByEventId.set(row.id, row.index);
+    if (row.request !== undefined) this.#indexByEventId.set(row.request, row.index);
+    if (row.reply !== undefined) this.#indexByEventId.set(row.reply, row.index);
     return moves ?? true;
   }
 

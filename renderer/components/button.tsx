@@ -1,7 +1,7 @@
 import './button.css';
 import { clsx } from 'clsx';
 import { Copy, Play, type LucideIcon } from 'lucide-react';
-import type { ComponentProps, MouseEvent, ReactNode } from 'react';
+import { memo, type ComponentProps, type MouseEvent, type ReactNode } from 'react';
 import { attempt, findCommand, keysOf, runCommand } from '../commands/commands.ts';
 import { showToast } from './toast.tsx';
 import { Tooltip } from './tooltip.tsx';
@@ -57,7 +57,7 @@ export function IconButton({ label, keys, pressed, className, ...rest }: IconBut
 }
 
 /** Takes its title, icon and shortcut from the command table. With no children it shows the icon alone. */
-export function CommandButton({
+export const CommandButton = memo(function CommandButton({
   command: id,
   ...rest
 }: ButtonProps & { command: string; pressed?: boolean }): ReactNode {
@@ -73,7 +73,7 @@ export function CommandButton({
       <Button icon={command.icon} aria-pressed={pressed} onClick={run} {...button} />
     </Tooltip>
   );
-}
+});
 
 export async function copyText(text: string): Promise<void> {
   await navigator.clipboard.writeText(text);

@@ -9,6 +9,14 @@ import { cursorNode, setCursor, useTrace } from '../../stores/trace.ts';
 /** Why the last step went nowhere. */
 export const useStepNote = create<string>(() => '');
 
+/** One jump is most often followed by another of its kind. */
+export const useLikelyJump = create<{ to?: RowNode }>(() => ({}));
+
+useTrace.subscribe(({ cursorId, tree }, before) => {
+  if (useLikelyJump.getState().to && (cursorId !== before.cursorId || tree !== before.tree))
+    useLikelyJump.setState({}, true);
+});
+
 function goTo(node: RowNode | undefined, otherwise: string): boolean {
   if (node) setCursor(node.row.id);
   useStepNote.setState(node ? '' : otherwise, true);
@@ -36,8 +44,8 @@ function jump(what: string, direction: Direction, wanted: (node: RowNode) => boo
   const { tree } = useTrace.getState();
   const next = findRow(tree, cursorNode(), direction, wanted);
   goTo(next, noMore(what, direction));
-  // One jump is most often followed by another.
   const afterNext = next && findRow(tree, next, direction, wanted);
+  useLikelyJump.setState({ to: afterNext });
   if (afterNext) readAhead(afterNext.row);
 }
 

@@ -14,6 +14,7 @@ import { toggleFold } from './folding.ts';
 
 /** Past this, deeper rows are indented no further, so that there is room for their text. */
 const MAX_INDENT = 10;
+const INDENTS = Array.from({ length: MAX_INDENT + 1 }, (_, depth) => ({ width: 18 + depth * 14 }));
 
 export const features = tableFeatures({ columnVisibilityFeature, rowSortingFeature });
 const column = createColumnHelper<typeof features, RowNode>();
@@ -54,7 +55,7 @@ function step(node: RowNode, { isExpanded, isFlat, showsActions }: RowState): Re
     <>
       <span
         className="timeline-fold"
-        style={{ '--depth': isFlat ? 0 : Math.min(MAX_INDENT, depthOf(node)) } as object}
+        style={INDENTS[isFlat ? 0 : Math.min(MAX_INDENT, depthOf(node))]}
         onMouseDown={isExpanded === undefined ? undefined : (event) => (event.stopPropagation(), toggleFold(node))}
         onDoubleClick={(event) => event.stopPropagation()}
       >
@@ -103,9 +104,9 @@ function assertionMark(node: RowNode): ReactNode {
 function status({ row }: RowNode, { isLive }: RowState): ReactNode {
   const isRunning = isLive && row.status === 'unfinished';
   // Most calls succeed, and a tick on each would hide the few that do not.
-  if (row.status === 'ok' && row.type !== 'assertion') return <span className="visually-hidden">OK</span>;
+  if (row.status === 'ok' && row.type !== 'assertion') return <span>OK</span>;
   // Its own icon is this very one.
-  if (row.type === 'error') return <span className="visually-hidden">Error</span>;
+  if (row.type === 'error') return <span>Error</span>;
   if (row.type === 'assertion' && isError(row)) return <StatusIcon status="failed" size={13} />;
   return row.status && <StatusIcon status={isRunning ? 'running' : row.status} size={13} />;
 }

@@ -1,5 +1,5 @@
 import { ListFilter, X } from 'lucide-react';
-import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { memo, useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { formatCount, formatDuration, plural } from '../../../engine/trace/format-values.ts';
 import { countValues, parseQuery, type FilterKey } from '../../../engine/trace/timeline/filter.ts';
 import { hasTimes } from '../../../engine/trace/timeline/time-axis.ts';
@@ -46,7 +46,7 @@ export function TimelinePane(): ReactNode {
   );
 }
 
-function FilterBar({ matchCount }: { matchCount: number | undefined }): ReactNode {
+const FilterBar = memo(function FilterBar({ matchCount }: { matchCount: number | undefined }): ReactNode {
   const query = useTraceList((state) => state.query);
   const { text, terms } = parseQuery(query);
   const isSearching = useSearch(text);
@@ -85,7 +85,7 @@ function FilterBar({ matchCount }: { matchCount: number | undefined }): ReactNod
       <CommandButton command="timeline.unfold" />
     </Toolbar>
   );
-}
+});
 
 function allFilters(): MenuItem[] {
   const hasSubagents = countValues(useTrace.getState().tree, 'subagent').length > 1;

@@ -36,7 +36,7 @@ export function Timeline({ rows }: { rows: VisibleRows }): ReactNode {
   const [columnVisibility, setColumnVisibility] = usePreference('timeline.columns', ALL_COLUMNS);
   const cursorAt = cursor ? rows.positionOf(cursor) : -1;
 
-  const { indexes, keyOf, onScroll } = useScrolling(rows, cursor);
+  const { indexes, withNext, keyOf, onScroll } = useScrolling(rows, cursor);
   useReadingAhead(indexes[0] ?? 0, indexes.length);
 
   const table = useTable({
@@ -92,11 +92,11 @@ export function Timeline({ rows }: { rows: VisibleRows }): ReactNode {
           </div>
         </div>
         <div role="rowgroup" className="timeline-body" style={{ height: rows.nodes.length * ROW_HEIGHT }}>
-          {withPosition(indexes, cursorAt).map((position) => {
+          {withPosition(withNext, cursorAt).map((position) => {
             const node = rows.nodes[position]!;
             return (
               <TimelineRow
-                key={indexes.includes(position) ? keyOf(position) : 'away'}
+                key={withNext.includes(position) ? keyOf(position) : 'away'}
                 node={node}
                 columnIds={columnIds}
                 position={position}

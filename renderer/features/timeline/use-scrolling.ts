@@ -6,6 +6,7 @@ import { useTraceList } from '../../stores/trace-list.ts';
 import { useTrace } from '../../stores/trace.ts';
 import { timelineRef } from './focus.ts';
 import { ROW_HEIGHT } from './timeline-row.tsx';
+import { useLikelyNext } from './use-likely-next.ts';
 
 interface Scrolling extends RowWindow {
   onScroll: (event: UIEvent<HTMLElement>) => void;
@@ -33,6 +34,8 @@ export function useScrolling(rows: VisibleRows, cursor: RowNode | undefined): Sc
     headHeight: ROW_HEIGHT,
     active,
     revealOn,
+    next: useLikelyNext(rows),
+    itemAt: (position) => rows.nodes[position],
   });
 
   const startAtTop = useEffectEvent((evenWithCursor: boolean) => {

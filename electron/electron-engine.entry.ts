@@ -5,8 +5,17 @@ import { traceMethods } from '../engine/protocol/traces.ts';
 import { servePage, type PageHost } from '../engine/service/host/serve-page.ts';
 import type { FromEngine, ToEngine } from './channels.ts';
 
-// Keeps the heap small, as the main process does for the page. Its flags do not reach this process.
-setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=100 --invocation-count-for-turbofan=100000');
+// The main process's flags do not reach this one.
+setFlagsFromString(
+  [
+    // Keeps the young generation small.
+    '--semi-space-growth-factor=1',
+    // A search makes short-lived events in the same code that made the lasting ones. They would pile up as old.
+    '--no-allocation-site-pretenuring',
+    // For all but the hottest loops, the last compiler takes longer than its code saves while a log opens.
+    '--invocation-count-for-turbofan=100000',
+  ].join(' '),
+);
 
 // The first thing that a page shows needs them, and it is still loading.
 void loadAgentLogs();

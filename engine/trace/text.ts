@@ -4,7 +4,7 @@ const ESCAPE_SEQUENCE =
 // Direction overrides can make a line read as something that it does not say.
 const CONTROL_CHARACTER = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
 const LONE_SURROGATE = /\p{Surrogate}/gu;
-const NEEDS_TIDYING = /[^ -~]|^ | $| {2}/;
+const MAY_NEED_TIDYING = /[\u0000-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069\ud800-\udfff]|[^\S ]| (?: |$)/;
 
 /** Transcript text made fit for a terminal or a label: only tabs and line feeds are left of its control codes. */
 export function printable(text: string): string {
@@ -19,9 +19,8 @@ export function clip(text: string, length: number): string {
 }
 
 export function oneLine(text: string, length: number = 120): string {
-  if (text.length <= length && !NEEDS_TIDYING.test(text)) return text;
   const start = clip(text.trimStart(), length * 4);
-  return clip(printable(start).replace(/\s+/g, ' ').trim(), length);
+  return clip(MAY_NEED_TIDYING.test(start) ? printable(start).replace(/\s+/g, ' ').trim() : start, length);
 }
 
 export function escapeRegExp(text: string): string {

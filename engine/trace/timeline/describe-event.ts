@@ -137,7 +137,9 @@ function draft(event: Exclude<TraceEvent, { type: 'tool-result' | 'mcp-response'
 
 /** The marks of headings and bold text are litter in a summary. */
 function withoutMarkdown(text: string): string {
-  return text.slice(0, 2 * SUMMARY_LENGTH).replace(/^#{1,6} |(?<!\S)\*\*(\w[^*]*)\*\*/gm, '$1');
+  const start = text.slice(0, 2 * SUMMARY_LENGTH);
+  const hasMarks = start.includes('#') || start.includes('**');
+  return hasMarks ? start.replace(/^#{1,6} |(?<!\S)\*\*(\w[^*]*)\*\*/gm, '$1') : start;
 }
 
 function callName(call: ToolCallEvent): string {

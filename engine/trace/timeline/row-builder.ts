@@ -1,4 +1,5 @@
 import type { EventOf, TraceEvent } from '../events.ts';
+import { IdTable } from '../id-table.ts';
 import { oneLine } from '../text.ts';
 import { totalTokens } from '../usage.ts';
 import { describeEvent, describeReply } from './describe-event.ts';
@@ -23,7 +24,7 @@ const LARGE_BYTES = 100_000;
 /** Turns events into rows as they arrive, in constant time for each. */
 export class RowBuilder {
   readonly #rows: Row[] = [];
-  readonly #indexById = new Map<string, number>();
+  readonly #indexById = new IdTable();
   readonly #conversations = new Map<string | undefined, Conversation>();
   /** Events that came before the call or turn that they name: their latest versions, and who waits for each id. */
   readonly #early = new Map<string, TraceEvent>();

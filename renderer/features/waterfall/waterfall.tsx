@@ -16,7 +16,7 @@ import { cursorShare, resetView, showPart, useWaterfallView } from './view.ts';
 
 export function Waterfall(): ReactNode {
   const tree = useTrace((state) => state.tree);
-  const revision = useSettledRevision(useTrace(({ loaded }) => (loaded ? 50 : 600)));
+  const revision = useSettledRevision(useTrace(({ loaded }) => (loaded ? 50 : 1000)));
   // oxlint-disable-next-line react/exhaustive-deps -- the tree changes in place
   const waterfall = useMemo(() => layOutWaterfall(tree), [tree, revision]);
   const { axis, lanes } = waterfall;

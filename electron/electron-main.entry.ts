@@ -11,6 +11,13 @@ import { declarePageSession, setUpPageSession } from './page-session.ts';
 import { readSavedState, saveState } from './saved-state.ts';
 import { openWindow } from './window.ts';
 
+const PAGE_V8_FLAGS = [
+  // On a large log V8 would let the page's heap grow to hold far more than is ever live.
+  '--max-semi-space-size=8 --heap-growing-percent=60',
+  // While the rows of one arrive there is nothing to collect, and the engine needs the cores.
+  '--min-semi-space-size=8 --initial-old-space-size=64 --invocation-count-for-turbofan=100000',
+];
+
 // Unpackaged, the app's own folder is one of the arguments, after any number of Electron's.
 const ownWords = process.argv.slice(
   1 +
@@ -56,11 +63,7 @@ app.setPath('userData', join(userFolders().data, 'desktop'));
 
 if (app.requestSingleInstanceLock(request)) {
   declarePageSession();
-  // On a large log V8 would let the page's heap grow to hold far more than is ever live.
-  app.commandLine.appendSwitch(
-    'js-flags',
-    '--max-semi-space-size=8 --min-semi-space-size=8 --initial-old-space-size=64 --heap-growing-percent=60 --invocation-count-for-turbofan=100000',
-  );
+  app.commandLine.appendSwitch('js-flags', PAGE_V8_FLAGS.join(' '));
   // The page sends the real menu. Building the default one first would only slow the start.
   Menu.setApplicationMenu(null);
   app.on('second-instance', (_event, _argv, _cwd, more) => show(more as OpenRequest));

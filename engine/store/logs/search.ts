@@ -7,7 +7,8 @@ import { escapeJson } from './json-scan.ts';
 import type { LogPass } from './log-pass.ts';
 import { counterpart, visitLog, readNativeRecord, replayRecords } from './replay-record.ts';
 
-const WINDOW_BYTES = 96 * 1024;
+/** Small, since the window that is in use outlives each collection of young garbage, and then stays as old. */
+const WINDOW_BYTES = 32 * 1024;
 const BUSY_MS = 15;
 
 /** The ids of the events whose whole text holds `text`, in their order. */

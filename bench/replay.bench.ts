@@ -38,10 +38,8 @@ test('case ${number}', async ({ agent, workspace, model, expect }) => {
 `;
 
 /** Plain vitest at its best. */
-const FLOOR_CONFIG = `export default {
-  test: { pool: 'threads', isolate: false, maxWorkers: ${availableParallelism()}, fsModuleCache: true },
-};
-`;
+const FLOOR_OPTIONS = { pool: 'threads', isolate: false, maxWorkers: availableParallelism(), fsModuleCache: true };
+const VITEST = [packagePath('node_modules', 'vitest', 'vitest.mjs'), 'run'];
 
 const FLOOR_IMPORTS = `import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -88,20 +86,34 @@ function writeProject(dir: string, count: number): void {
   }
 }
 
+const recordingOf = (testFile: string, number: number): string =>
+  recordingPath({ testFile, title: [`case ${number}`] }, { agent: 'claude' });
+
 /** Gives each test its own copy of the one real recording. */
-function copyRecordings(recorded: string, dir: string, count: number): void {
-  const pathOf = (testFile: string, number: number): string =>
-    recordingPath({ testFile, title: [`case ${number}`] }, { agent: 'claude' });
+function copyRecordings(recorded: string, dir: string, count: number, pathOf = recordingOf): void {
   const source = testFileOf(recorded, 0);
   for (const [index, numbers] of filesOf(count).entries()) {
     const testFile = testFileOf(dir, index);
-    for (const number of numbers) cpSync(pathOf(source, 0), pathOf(testFile, number));
+    for (const number of numbers) cpSync(recordingOf(source, 0), pathOf(testFile, number));
   }
 }
 
-function writeFloor(dir: string, count: number): void {
+function writeVitestConfig(dir: string, test: object): void {
   write(join(dir, 'package.json'), '{ "type": "module" }');
-  write(join(dir, 'vitest.config.ts'), FLOOR_CONFIG);
+  write(join(dir, 'vitest.config.ts'), `export default ${JSON.stringify({ test })};\n`);
+}
+
+/** The same tests and recordings, with `replay-bound.mjs` in Tracepin's place. */
+function writeBound(recorded: string, dir: string, count: number): void {
+  writeProject(dir, count);
+  const alias = { tracepin: packagePath('bench', 'replay-bound.mjs') };
+  const server = { deps: { external: ['replay-bound'] } };
+  writeVitestConfig(dir, { ...FLOOR_OPTIONS, include: ['tests/*.tracepin.ts'], alias, server });
+  copyRecordings(recorded, dir, count, (testFile, number) => `${testFile}.case ${number}.jsonl`);
+}
+
+function writeFloor(dir: string, count: number): void {
+  writeVitestConfig(dir, FLOOR_OPTIONS);
   for (const [index, numbers] of filesOf(count).entries()) {
     write(join(dir, 'tests', `file-${index}.test.ts`), FLOOR_IMPORTS + numbers.map(floorTest).join(''));
     for (const number of numbers) write(join(dir, 'tests', 'data', `${number}.json`), FLOOR_DATA);
@@ -154,14 +166,17 @@ export async function run(bench: Bench): Promise<void> {
 
   let coldMs = NaN;
   for (const { count, rounds, maxRatio } of SIZES) {
-    const [ours, plain] = [join(bench.scratch, `replay-${count}`), join(bench.scratch, `floor-${count}`)];
+    const folder = (name: string): string => join(bench.scratch, `${name}-${count}`);
+    const [ours, plain, bare] = [folder('replay'), folder('floor'), folder('bound')];
     writeProject(ours, count);
     copyRecordings(recorded, ours, count);
     writeFloor(plain, count);
-    for (const dir of [ours, plain]) mkdirSync(join(dir, 'node_modules'));
-    const { replay, floor } = await sideBySide(rounds, {
+    writeBound(recorded, bare, count);
+    for (const dir of [ours, plain, bare]) mkdirSync(join(dir, 'node_modules'));
+    const { replay, floor, bound } = await sideBySide(rounds, {
       replay: () => runNode([CLI, 'test'], { cwd: ours, env }),
-      floor: () => runNode([packagePath('node_modules', 'vitest', 'vitest.mjs'), 'run'], { cwd: plain, env }),
+      floor: () => runNode(VITEST, { cwd: plain, env }),
+      bound: () => runNode(VITEST, { cwd: bare, env }),
     });
     if (count === 1) coldMs = replay;
     const peakMb = peakMbOfNode(bench, [CLI, 'test'], { cwd: ours, env });
@@ -171,6 +186,11 @@ export async function run(bench: Bench): Promise<void> {
       floor: { name: 'plain vitest', ms: floor },
       maxRatio,
       peakMb,
+    });
+    bench.report({
+      work: '  on fixtures that only parse the recording',
+      ms: bound,
+      floor: { name: 'plain vitest', ms: floor },
     });
   }
 

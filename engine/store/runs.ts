@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isFullDisk } from '../trace/errors.ts';
@@ -36,7 +36,7 @@ export function spendingFile(projectDir: string, batchId: string): string {
 }
 
 export function newRunId(testId: string, time: number): string {
-  return `${timeStamp(time)}-${testId}-${randomBytes(2).toString('hex')}`;
+  return `${timeStamp(time)}-${testId}-${randomUUID().slice(0, 4)}`;
 }
 
 function timeStamp(time: number): string {

@@ -31,10 +31,19 @@ function listOf(test: Test): Test {
 
 /** Drops a `null` in an optional field, which is what JSON makes of a number that is none. */
 function shape(fields: Record<string, Test>): Test {
-  const tests = Object.entries(fields);
-  return (value) =>
-    isObject(value) &&
-    tests.every(([name, test]) => test(value[name]) || (value[name] === null && test(undefined) && delete value[name]));
+  const tests = new Map(Object.entries<Test>(fields));
+  const required = [...tests].filter(([, test]) => !test(undefined)).map(([name]) => name);
+  return (value) => {
+    if (!isObject(value)) return false;
+    // Most fields are optional and absent, and to look up an absent one is slow.
+    for (const name in value) {
+      const test = tests.get(name);
+      if (!test || test(value[name])) continue;
+      if (value[name] !== null || !test(undefined)) return false;
+      delete value[name];
+    }
+    return required.every((name) => name in value);
+  };
 }
 
 const [maybeText, maybeTexts, maybeNumber, maybeCount] = [

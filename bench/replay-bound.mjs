@@ -1,0 +1,20 @@
+// Stands in for `tracepin` under plain vitest, to show the least that any replay on vitest's fixtures can take.
+// It reads and parses each test's recording, and then checks, fingerprints, rebuilds and reports nothing.
+import { readFileSync } from 'node:fs';
+import { expect, test as vitestTest } from 'vitest';
+
+const passUnlessNegated = function () {
+  return { pass: !this.isNot, message: () => '' };
+};
+expect.extend({ toHaveToolCall: passUnlessNegated, toFinishWithin: passUnlessNegated, toHaveFile: passUnlessNegated });
+
+function readRecording({ file, name }) {
+  const lines = readFileSync(`${file.filepath}.${name}.jsonl`, 'utf8').trimEnd().split('\n');
+  return lines.map((line) => JSON.parse(line));
+}
+
+export const test = vitestTest.extend({
+  agent: ({ task }, use) => use({ run: async () => readRecording(task) }),
+  workspace: ({ task }, use) => use({ task, write: async () => {} }),
+  model: ({ task }, use) => use({ task, script() {} }),
+});

@@ -125,7 +125,8 @@ export class Library {
 }
 
 function settingsOf({ prices = {} }: ScanOptions): string {
-  const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
+  // The offsets of a year stand for the zone: to ask `Intl` for its name takes 25 ms of the window's start.
+  const timeZone = Array.from({ length: 52 }, (_, week) => new Date(2026, 0, 7 * week).getTimezoneOffset());
   return hash('sha256', JSON.stringify([manifest.version, prices, timeZone])).slice(0, 8);
 }
 

@@ -14,7 +14,7 @@ function readRecording({ file, name }) {
 }
 
 export const test = vitestTest.extend({
-  agent: ({ task }, use) => use({ run: async () => readRecording(task) }),
-  workspace: ({ task }, use) => use({ task, write: async () => {} }),
-  model: ({ task }, use) => use({ task, script() {} }),
+  agent: ({ task }, provide) => provide({ run: async () => readRecording(task) }),
+  workspace: ({ task }, provide) => provide({ task, write: async () => {} }),
+  model: ({ task }, provide) => provide({ task, script() {} }),
 });

@@ -1,9 +1,8 @@
-import { execa } from 'execa';
 import { realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import which from 'which';
 import { ancestorsOf } from '../platform/find-command.ts';
-import { nodeProgram } from '../platform/node-program.ts';
+import { isNodeFrom, isVersionFrom, nodeProgram } from '../platform/node-program.ts';
 import { nodeMounts } from '../sandbox/bubblewrap-mounts.ts';
 import type { ProcessSpec, Sandbox } from '../sandbox/sandbox.ts';
 import { TracepinError } from '../trace/errors.ts';
@@ -17,16 +16,15 @@ export async function onNewerNode(
 ): Promise<ProcessSpec> {
   // The image's Node runs it.
   if (sandbox.level === 'container') return spec;
-  const suits = (version: string): boolean => version.localeCompare(oldest, 'en', { numeric: true }) >= 0;
-  if (!/\.[cm]?js$/.test(spec.command) || (!process.versions.electron && suits(process.versions.node))) return spec;
+  const ownSuits = !process.versions.electron && isVersionFrom(oldest, process.versions.node);
+  if (!/\.[cm]?js$/.test(spec.command) || ownSuits) return spec;
   const beside = ancestorsOf(dirname(spec.command)).flatMap((it) => [
     join(it, 'node_modules', '.bin'),
     join(it, 'bin'),
   ]);
   const found = await which('node', { path: [...beside, process.env.PATH].join(delimiter), all: true, nothrow: true });
   for (const path of new Set([nodeProgram().path, ...(found ?? []).map((it) => realpathSync(it))])) {
-    const { stdout } = await execa(path, ['--version'], { reject: false, stdin: 'ignore', timeout: 10_000 });
-    if (!suits(/^v([\d.]+)/.exec(stdout ?? '')?.[1] ?? '0')) continue;
+    if (!(await isNodeFrom(oldest, path))) continue;
     const mounts = [...(spec.mounts ?? []), ...nodeMounts({ path, isElectron: false })];
     return { ...spec, command: path, args: [spec.command, ...spec.args], mounts };
   }

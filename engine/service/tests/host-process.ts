@@ -1,8 +1,8 @@
-import { execFile, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { promisify } from 'node:util';
 import { createBirpc, type BirpcReturn } from 'birpc';
-import { nodeProgram } from '../../platform/node-program.ts';
+import manifest from '../../../package.json' with { type: 'json' };
+import { isNodeFrom, nodeProgram } from '../../platform/node-program.ts';
 import { entryPath } from '../../platform/package-files.ts';
 import { HOST_RPC } from '../../runner/host/host-rpc.ts';
 import type { HostApi, NotifyOfTests } from '../../runner/host/test-host.ts';
@@ -17,7 +17,7 @@ export interface HostProcess {
   close(): Promise<void>;
 }
 
-const OLDEST_NODE = 26;
+const OLDEST_NODE = manifest.engines.node.replace('>=', '');
 /** Time to end the agents of a run, before the host is ended itself. */
 const CLOSE_GRACE_MS = 10_000;
 const KEPT_OUTPUT = 2000;
@@ -68,12 +68,7 @@ export async function startHostProcess(projectDir: string, notify: NotifyOfTests
 /** The user's Node, which their project's native modules were built for; without a recent one, the app's own. */
 async function chooseNode(): Promise<{ command: string; env: NodeJS.ProcessEnv }> {
   const { path } = nodeProgram();
-  if (!process.versions.electron || (path !== process.execPath && (await isRecent(path))))
+  if (!process.versions.electron || (path !== process.execPath && (await isNodeFrom(OLDEST_NODE, path))))
     return { command: path, env: process.env };
   return { command: process.execPath, env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } };
-}
-
-async function isRecent(node: string): Promise<boolean> {
-  const { stdout } = await promisify(execFile)(node, ['--version']).catch(() => ({ stdout: '' }));
-  return Number.parseInt(stdout.slice(1)) >= OLDEST_NODE;
 }

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { basename } from 'node:path';
-import { defineConfig, type ChunkingContext, type RolldownOptions } from 'rolldown';
+import { defineConfig, type RolldownOptions } from 'rolldown';
 import license from 'rollup-plugin-license';
 import { globSync } from 'tinyglobby';
 import manifest from './package.json' with { type: 'json' };
@@ -24,15 +24,6 @@ const shared: RolldownOptions = {
   onLog: (level, log, handle) => handle(level === 'warn' ? 'error' : level, log),
 };
 
-const LOG_FORMATS = /engine[/\\]agents[/\\](?:[^/\\]+[/\\]logs|shared-formats)\.ts$/;
-const AGENTS_OWN = /engine[/\\]agents[/\\](?!parsing[/\\]|registry)/;
-
-/** The library needs all agents' parsers before it can list a run, and forty small files load far slower than one. */
-function isLogParser(id: string, graph: ChunkingContext): boolean {
-  if (!AGENTS_OWN.test(id)) return false;
-  return LOG_FORMATS.test(id) || (graph.getModuleInfo(id)?.importers ?? []).some((it) => isLogParser(it, graph));
-}
-
 // Chunk names hold a hash, so an earlier build's would pile up.
 for (const file of globSync('dist/*.mjs')) rmSync(file);
 
@@ -41,16 +32,7 @@ export default defineConfig([
     ...shared,
     input: { index: 'engine/index.ts', ...entries },
     plugins: [compactPriceTable, license({ thirdParty: { output: 'dist/third-party-licenses.txt' } })],
-    preserveEntrySignatures: 'allow-extension',
-    output: {
-      dir: 'dist',
-      entryFileNames: '[name].mjs',
-      chunkFileNames: '[name]-[hash].mjs',
-      codeSplitting: {
-        includeDependenciesRecursively: false,
-        groups: [{ debugName: 'log-formats', name: (id, graph) => (isLogParser(id, graph) ? 'log-formats' : null) }],
-      },
-    },
+    output: { dir: 'dist', entryFileNames: '[name].mjs', chunkFileNames: '[name]-[hash].mjs' },
   },
   // A sandboxed renderer loads its preload only as CommonJS.
   { ...shared, input: 'electron/preload.ts', output: { file: 'dist/preload.cjs', format: 'cjs' } },

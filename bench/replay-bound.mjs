@@ -1,4 +1,4 @@
-// Stands in for `tracepin` under plain vitest, to show the least that any replay on vitest's fixtures can take.
+// Stands in for `tracepin` under the floor's vitest options, to show the least that a replay on its fixtures takes.
 // It reads and parses each test's recording, and then checks, fingerprints, rebuilds and reports nothing.
 import { readFileSync } from 'node:fs';
 import { expect, test as vitestTest } from 'vitest';

@@ -150,6 +150,17 @@ test('a large log is listed a screenful at a time, and searched to its end', asy
     await timeline.press(key);
     await expect(cursor).toBeInViewport();
   }
+  // The rows around the next jump's end are drawn ahead, out of sight.
+  for (const key of ['e', 'e', 'f', 'f', 'e', 'Shift+E', 'f']) {
+    await timeline.press(key);
+    await expect(cursor).toBeInViewport();
+    await expect(cursor).toHaveAttribute(
+      ...((key === 'f' ? ['data-kind', 'file'] : ['data-status', 'error']) as [string, string]),
+    );
+    const places = await rows.evaluateAll((all) => all.map((row) => Number(row.ariaRowIndex)));
+    expect(places).toEqual([...new Set(places)].sort((a, b) => a - b));
+    expect(places.length).toBeLessThan(160);
+  }
   await page.getByRole('searchbox', { name: 'Search the trace' }).fill(log.needle);
   await expect(page.getByText('1 match')).toBeVisible();
   await page.keyboard.press('Enter');

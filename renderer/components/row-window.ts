@@ -59,7 +59,7 @@ export function useRowWindow(list: RefObject<HTMLElement | null>, options: RowWi
   const indexes = rowsAt(top);
   const nextTop = next < 0 ? top : within(topShowing(next * rowHeight, rowHeight, { top, room: last.room }, false));
   const withNext = nextTop === top ? indexes : [...new Set([...indexes, ...rowsAt(nextTop)])].sort((a, b) => a - b);
-  const keys = keysOf(withNext.map(itemAt), last.keys);
+  const keys = assignKeys(withNext.map(itemAt), last.keys);
 
   useLayoutEffect(() => {
     Object.assign(onScreen.current, { keys }, reveals && { active, revealed: revealOn });
@@ -91,7 +91,7 @@ export function useRowWindow(list: RefObject<HTMLElement | null>, options: RowWi
   return { indexes, withNext, keyOf: (index) => keys.get(itemAt(index))! };
 }
 
-function keysOf(items: readonly unknown[], earlier: ReadonlyMap<unknown, number>): Map<unknown, number> {
+function assignKeys(items: readonly unknown[], earlier: ReadonlyMap<unknown, number>): Map<unknown, number> {
   const used = [...earlier.values()];
   let unused = Math.max(-1, ...used) + 1;
   const isJump = items.filter((item) => earlier.has(item)).length < items.length / 3;

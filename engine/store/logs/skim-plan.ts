@@ -9,24 +9,42 @@ export interface Plan {
   id: number;
   /** Of its field; undefined if it stands for any. */
   name: string | undefined;
+  /** The name in words of four bytes. The last is filled with zeros, and has at least one. */
+  words: Int32Array;
+  nameLength: number;
   kind: 'whole' | 'match' | 'flag' | 'clip' | 'fields';
   /** How many bytes of each string a clip keeps. */
   length: number;
   pattern: RegExp | undefined;
-  hashes: Int32Array;
   plans: (Plan | undefined)[];
   others: Plan | undefined;
   /** For a string in the place of an object. */
   text: Plan | undefined;
 }
 
-/** Adds the next four bytes of a name to its hash. The last word is filled with zeros, and has at least one. */
+/** Adds the next of a name's words to its hash. */
 export function hashWord(hash: number, word: number): number {
   return Math.imul(((hash << 5) | (hash >>> 27)) ^ word, 0x9e3779b1);
 }
 
-export function planForField({ hashes, plans, others }: Plan, hash: number): Plan | undefined {
-  return plans[slotOf(hashes, plans, hash)] ?? others;
+/** The word that has only its first few bytes. */
+export function cutWord(word: number, bytes: number): number {
+  return word & ~(-1 << (bytes << 3));
+}
+
+/** For the field whose name lies at `at`. */
+export function planForField(plan: Plan, hash: number, view: DataView, at: number, length: number): Plan | undefined {
+  for (let slot = hash >>> (32 - SLOT_BITS); ; slot = (slot + 1) & (SLOTS - 1)) {
+    const inner = plan.plans[slot];
+    if (inner === undefined) return plan.others;
+    if (inner.nameLength === length && isNameAt(inner.words, view, at, length)) return inner;
+  }
+}
+
+function isNameAt(words: Int32Array, view: DataView, at: number, length: number): boolean {
+  const last = length >> 2;
+  for (let word = 0; word < last; word++) if (view.getInt32(at + 4 * word, true) !== words[word]) return false;
+  return cutWord(view.getInt32(at + 4 * last, true), length & 3) === words[last];
 }
 
 /** By id, so the record's own comes first. Every thread gets the same from one outline. */
@@ -43,10 +61,11 @@ function addPlan(all: Plan[], outline: Outline, name: string | undefined): Plan 
   const plan: Plan = {
     id: all.length,
     name,
+    words: wordsOf(name ?? ''),
+    nameLength: Buffer.byteLength(name ?? ''),
     kind: kindOf(outline),
     length: typeof outline === 'number' ? outline : 0,
     pattern,
-    hashes: new Int32Array(slots),
     plans: Array<Plan | undefined>(slots).fill(undefined),
     others: undefined,
     text: undefined,
@@ -57,10 +76,10 @@ function addPlan(all: Plan[], outline: Outline, name: string | undefined): Plan 
     if (field === '*') plan.others = addPlan(all, inner, undefined);
     else if (field === '"') plan.text = addPlan(all, inner, name);
     else {
-      const hash = hashOf(field);
-      const slot = slotOf(plan.hashes, plan.plans, hash);
-      plan.hashes[slot] = hash;
-      plan.plans[slot] = addPlan(all, inner, field);
+      const named = addPlan(all, inner, field);
+      let slot = named.words.reduce(hashWord, 0) >>> (32 - SLOT_BITS);
+      while (plan.plans[slot]) slot = (slot + 1) & (SLOTS - 1);
+      plan.plans[slot] = named;
     }
   }
   return plan;
@@ -71,15 +90,7 @@ function kindOf(outline: Outline): Plan['kind'] {
   return typeof outline === 'number' ? 'clip' : outline === true ? 'flag' : 'whole';
 }
 
-function hashOf(name: string): number {
+function wordsOf(name: string): Int32Array {
   const bytes = Buffer.from(`${name}\0\0\0\0`);
-  let hash = 0;
-  for (let at = 0; at + 4 <= bytes.length; at += 4) hash = hashWord(hash, bytes.readInt32LE(at));
-  return hash;
-}
-
-function slotOf(hashes: Int32Array, plans: readonly unknown[], hash: number): number {
-  let slot = hash >>> (32 - SLOT_BITS);
-  while (plans[slot] !== undefined && hashes[slot] !== hash) slot = (slot + 1) & (SLOTS - 1);
-  return slot;
+  return new Int32Array(bytes.length >> 2).map((_, word) => bytes.readInt32LE(4 * word));
 }

@@ -92,18 +92,30 @@ test('lines that repeat values, or nearly do, give each its own', async () => {
   await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
-test('a damaged line is refused, or leaves the lines around it as they are', async () => {
-  const records = [1, 2, 3].map((n) => ({ a: `"${n}\\`, four: [n, {}], nested: { a: 'same', [`k${n}`]: n } }));
+test.for<Outline>([
+  OPEN,
+  { a: 2, four: 2, nested: { '"': 0, a: true, '*': 2 } },
+  { a: /1/, four: { a: 2 }, nested: 2 },
+])('a damaged line is refused, or leaves the lines around it as they are, under outline %#', async (outline) => {
+  const records = [1, 2, 3].map((n) => ({ a: `"é${n}\\`, four: [n, {}], nested: { a: 'same', [`k${n}`]: 'text' } }));
   const [first, middle, last] = records.map((it) => JSON.stringify(it)) as [string, string, string];
+  const around = skimLines(outline, `${first}\n${last}`);
   const junk = fc.string({ unit: fc.constantFrom(...'"\\,:{}[] 1'), maxLength: 3 });
   const property = fc.property(fc.nat(middle.length), fc.nat(4), junk, (at, lost, added) => {
     const damaged = middle.slice(0, at) + added + middle.slice(at + lost);
-    expect(skimLines(OPEN, [first, damaged, last].join('\n'))?.toSpliced(1, 1)).toBeOneOf([
-      undefined,
-      records.toSpliced(1, 1),
-    ]);
+    expect(skimLines(outline, [first, damaged, last].join('\n'))?.toSpliced(1, 1)).toBeOneOf([undefined, around]);
   });
-  await fc.assert(property, { seed: 1, numRuns: 5000 });
+  expect(around).toHaveLength(2);
+  await fc.assert(property, { seed: 1, numRuns: 4000 });
+});
+
+test('a text that has lost its opening quote is refused', () => {
+  expect(skim({ c: 5 }, '{"x":"é","c":abcdefgh","z":1}')).toBeUndefined();
+});
+
+test('a name that hashes like another stays its own', () => {
+  const record = { command: 'ls', comMend: 'other', model: 'a', modun: 'b' };
+  expect(skim({ command: 'whole', model: 'whole', '*': 200 }, JSON.stringify(record))).toEqual(record);
 });
 
 test('a field named __proto__ changes no prototype', () => {

@@ -18,7 +18,7 @@ import {
 } from './json-scan.ts';
 import { DEEPEST_NESTING } from './limits.ts';
 import { lineEnd, type Lines } from './lines.ts';
-import { hashWord, planForField, type Plan } from './skim-plan.ts';
+import { cutWord, hashWord, planForField, type Plan } from './skim-plan.ts';
 import { END, NEXT_VALUE, SAME_VALUE, START_ARRAY, START_OBJECT, STEP_BITS, type Skimmed } from './skimmed.ts';
 
 /** A clipped string that holds JSON also keeps its end, where some formats put an exit code. */
@@ -93,8 +93,8 @@ export class Skimmer {
         quote = quoteBits((word = view.getInt32(at, true)));
       }
       const rest = lowestByte(quote);
-      const inner = planForField(plan, hashWord(hash, word & ~(-1 << (rest << 3))));
       const nameEnd = (at = (at + rest + 1) | 0);
+      const inner = planForField(plan, hashWord(hash, cutWord(word, rest)), view, name + 1, nameEnd - name - 2);
       if (bytes[at] !== COLON && bytes[(at = skipSpace(bytes, at, limit))] !== COLON) return UNCLOSED;
       at = skipSpace(bytes, at + 1, limit);
 
@@ -131,9 +131,10 @@ export class Skimmer {
     const end = valueEnd(bytes, this.view, at, this.limit, DEEPEST_NESTING);
     if (end === UNCLOSED || (plan.pattern && !plan.pattern.test(bytes.toString('latin1', at, end)))) return end;
     if (plan.kind === 'flag' && (first === FALSE || (first === ZERO && end === at + 1))) return end;
-    if (plan.kind !== 'clip' || end - at <= plan.length) this.copy(at, end);
-    else if (first === QUOTE) this.clippedString(at, end, plan.length);
-    else this.clippedValue(at, end, plan.length);
+    const isLong = plan.kind === 'clip' && end - at > plan.length;
+    if (isLong && first === QUOTE) this.clippedString(at, end, plan.length);
+    else if (isLong && (first === OPEN_OBJECT || first === OPEN_ARRAY)) this.clippedValue(at, end, plan.length);
+    else this.copy(at, end);
     this.out[this.written++] = COMMA;
     this.step(plan, NEXT_VALUE);
     return end;

@@ -7,12 +7,20 @@ import { electronFlags } from '../engine/platform/electron-runtime.ts';
 import { entryPath, packagePath } from '../engine/platform/package-files.ts';
 import { median, type Bench } from './harness.ts';
 
-const ROUNDS = 7;
+const ROUNDS = 11;
 const LOG = packagePath('transcripts', 'claude', '2.1.358', '01-read-edit-write', 'stdout.jsonl');
 
 const TRACEPIN = `import ${JSON.stringify(pathToFileURL(entryPath('electron-main')).href)};`;
 const EMPTY = `import { BrowserWindow } from 'electron';
 app.whenReady().then(() => new BrowserWindow({ width: 1440, height: 900 }).loadURL('data:text/html,<main>Empty</main>'));`;
+/** The least for any app with an engine process: the page waits for one that only answers. */
+const EMPTY_ENGINE = `import { BrowserWindow, utilityProcess } from 'electron';
+app.whenReady().then(async () => {
+  const engine = utilityProcess.fork(import.meta.dirname + '/engine.mjs');
+  const window = new BrowserWindow({ width: 1440, height: 900 });
+  await Promise.all([window.loadURL('data:text/html,<main></main>'), new Promise((it) => engine.once('message', it))]);
+  await window.webContents.executeJavaScript('document.body.innerHTML = "<h1>Answered</h1>"');
+});`;
 
 /** An app that prints when its page has painted an element, and quits. A debugger would add its own time to both sides. */
 function writeTimedApp(dir: string, main: string, selector: string): string {
@@ -38,6 +46,8 @@ export async function run(bench: Bench): Promise<void> {
     times: [] as number[],
   });
   const empty = contender('empty', EMPTY, 'main');
+  const twoEmpty = contender('empty-engine', EMPTY_ENGINE, 'h1');
+  writeFileSync(join(twoEmpty.dir, 'engine.mjs'), 'process.parentPort.postMessage(0);');
   const frame = contender('frame', TRACEPIN, 'nav a');
   const window = contender('window', TRACEPIN, 'main button');
   const examples = join(bench.scratch, 'examples');
@@ -47,7 +57,7 @@ export async function run(bench: Bench): Promise<void> {
 
   // The contenders take turns. The first two rounds make the profiles and their caches, and are not counted.
   for (let round = -2; round < ROUNDS; round += 1) {
-    for (const { dir, args, times } of [empty, frame, window, log, project]) {
+    for (const { dir, args, times } of [empty, twoEmpty, frame, window, log, project]) {
       const options = { env: cleanEnvironment(join(dir, 'home')), extendEnv: false, timeout: 30_000 };
       const started = Date.now();
       const { stdout } = await execa(requireElectron(), [...electronFlags(), dir, '--from-terminal', ...args], options);
@@ -55,6 +65,7 @@ export async function run(bench: Bench): Promise<void> {
     }
   }
   const floor = { name: 'an empty Electron window', ms: median(empty.times) };
+  bench.report({ work: 'An empty window with an empty engine process', ms: median(twoEmpty.times), floor });
   bench.report({ work: "Start to the window's frame, with its menus and keys", ms: median(frame.times), floor });
   bench.report({
     work: 'Start to a usable window: the library, scanned',

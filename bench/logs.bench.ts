@@ -36,7 +36,7 @@ async function timeSummary(bench: Bench, agent: string, path: string, log: BigLo
   const args = [CLI, 'show', path, '--summary', '--json'];
   const { usage, callCount, finalText } = JSON.parse(runNode(args)) as BigLog;
   deepStrictEqual([usage, callCount, finalText], [log.usage, log.callCount, log.finalText]);
-  const { show, floor } = await sideBySide(3, { show: () => runNode(args), floor: () => runNode([FLOOR, path]) });
+  const { show, floor } = await sideBySide(7, { show: () => runNode(args), floor: () => runNode([FLOOR, path]) });
   bench.report({
     work: `show --summary, ${describe(agent, log)}`,
     ms: show,

@@ -1,72 +1,79 @@
 /** So few fit on V8's own heap, which matters to a search: it makes a reader for each record. */
 const FIRST_SLOTS = 4;
+/** The two halves of a hash, and a number. */
+const ENTRY_SIZE = 3;
 
 /**
  * Numbers by id, for the hundreds of thousands of ids in a large log. It holds a 64-bit hash in place of each
  * id, in flat arrays: a `Map` of that many strings took a fifth of the time to read such a log.
  */
 export class IdTable {
-  /** Half of each hash, and 0 in an empty slot. Most ids are new, and these alone tell so from the processor's cache. */
-  private lows = new Int32Array(FIRST_SLOTS);
-  /** For each slot, the other half and the number. */
-  private entries = new Int32Array(2 * FIRST_SLOTS);
+  /**
+   * Each is 0, or holds an entry's place, counted from 1, in its low bits and some of its hash in the others.
+   * So a new id costs one look at far memory, which is most of the time that a look-up takes.
+   */
+  private slots = new Int32Array(FIRST_SLOTS);
+  /** In the order of arrival. The first is unused, and holds the hash of `id`. */
+  private entries = new Int32Array(ENTRY_SIZE * FIRST_SLOTS);
   private size = 0;
   /** A `set` usually follows a `get` of the same id. */
   private id: string | undefined;
-  private readonly hash = new Int32Array(2);
 
   get(id: string): number | undefined {
-    const slot = this.find(id);
-    return this.lows[slot] === 0 ? undefined : this.entries[2 * slot + 1];
+    const place = this.slots[this.find(id)]! & (this.slots.length - 1);
+    return place === 0 ? undefined : this.entries[ENTRY_SIZE * place + 2];
   }
 
   /** `value` is a whole number that fits in 31 bits. */
   set(id: string, value: number): void {
     const slot = this.find(id);
-    if (this.lows[slot] === 0) this.size += 1;
-    this.fill(slot, this.hash[0]!, this.hash[1]!, value);
-    if (this.size * 3 > this.lows.length * 2) this.grow();
+    const { slots, entries } = this;
+    const mask = slots.length - 1;
+    if (slots[slot] === 0) slots[slot] = (entries[0]! & ~mask) | ++this.size;
+    const at = ENTRY_SIZE * (slots[slot]! & mask);
+    entries[at] = entries[0]!;
+    entries[at + 1] = entries[1]!;
+    entries[at + 2] = value;
+    if (this.size * 3 > slots.length * 2) this.grow();
   }
 
   private find(id: string): number {
-    const { hash } = this;
+    const { entries } = this;
     if (id !== this.id) {
       let low = 0x811c9dc5 | 0;
       let high = id.length;
-      for (let at = 0; at < id.length; at++) {
-        const code = id.charCodeAt(at);
-        low = Math.imul(low ^ code, 0x01000193);
-        high = Math.imul(((high << 13) | (high >>> 19)) + code, 0x5bd1e995);
+      for (let at = 0; at < id.length; at += 2) {
+        const pair = id.charCodeAt(at) | (at + 1 < id.length ? id.charCodeAt(at + 1) << 16 : 0);
+        low = Math.imul(low ^ pair, 0x9e3779b1);
+        low ^= low >>> 15;
+        high = Math.imul(((high << 13) | (high >>> 19)) + pair, 0x5bd1e995);
       }
       this.id = id;
-      hash[0] = low ^ (low >>> 15) || 1;
-      hash[1] = high;
+      entries[0] = low;
+      entries[1] = high;
     }
-    return this.slotOf(hash[0]!, hash[1]!);
+    return this.slotOf(entries[0]!, entries[1]!);
   }
 
   private slotOf(low: number, high: number): number {
-    const { lows, entries } = this;
-    const mask = lows.length - 1;
+    const { slots, entries } = this;
+    const mask = slots.length - 1;
     for (let slot = low & mask; ; slot = (slot + 1) & mask) {
-      if (lows[slot] === 0 || (lows[slot] === low && entries[2 * slot] === high)) return slot;
+      const held = slots[slot]!;
+      if (held === 0) return slot;
+      const at = ENTRY_SIZE * (held & mask);
+      if (((held ^ low) & ~mask) === 0 && entries[at] === low && entries[at + 1] === high) return slot;
     }
   }
 
-  private fill(slot: number, low: number, high: number, value: number): void {
-    this.lows[slot] = low;
-    this.entries[2 * slot] = high;
-    this.entries[2 * slot + 1] = value;
-  }
-
   private grow(): void {
-    const { lows, entries } = this;
-    this.lows = new Int32Array(lows.length * 4);
-    this.entries = new Int32Array(entries.length * 4);
-    for (let from = 0; from < lows.length; from++) {
-      const low = lows[from]!;
-      const high = entries[2 * from]!;
-      if (low !== 0) this.fill(this.slotOf(low, high), low, high, entries[2 * from + 1]!);
+    const slots = (this.slots = new Int32Array(this.slots.length * 4));
+    const entries = new Int32Array(ENTRY_SIZE * slots.length);
+    entries.set(this.entries);
+    this.entries = entries;
+    for (let place = 1; place <= this.size; place++) {
+      const low = entries[ENTRY_SIZE * place]!;
+      slots[this.slotOf(low, entries[ENTRY_SIZE * place + 1]!)] = (low & ~(slots.length - 1)) | place;
     }
   }
 }

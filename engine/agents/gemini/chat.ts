@@ -178,7 +178,7 @@ class ChatReader implements LogReader {
   }
 
   /** Messages that the new history lacks were compacted away: their work was done, so it stays. */
-  private replaceHistory(records: LogRecord[]): void {
+  private replaceHistory(records: readonly LogRecord[]): void {
     const isRewrite = this.live.some((message) => message.isPrompt);
     for (const record of records) {
       if (!this.messages.has(asString(record.id) ?? '')) this.readMessage(record, isRewrite);

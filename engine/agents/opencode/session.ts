@@ -75,7 +75,7 @@ class SessionReader implements LogReader {
     return reader;
   }
 
-  private readExport(info: LogRecord, messages: LogRecord[]): void {
+  private readExport(info: LogRecord, messages: readonly LogRecord[]): void {
     const { writer } = this;
     const created = asTime(asRecord(info.time).created);
     writer.start({
@@ -117,7 +117,7 @@ class SessionReader implements LogReader {
     return undefined;
   }
 
-  private readPrompt(parts: LogRecord[], time: number | undefined): string | undefined {
+  private readPrompt(parts: readonly LogRecord[], time: number | undefined): string | undefined {
     const { writer } = this;
     const compaction = parts.find((part) => part.type === 'compaction');
     if (compaction) {
@@ -139,7 +139,7 @@ class SessionReader implements LogReader {
   }
 
   /** The reply to a compaction is no turn, and not the agent's answer. */
-  private readSummary(info: LogRecord, parts: LogRecord[], time: number | undefined): void {
+  private readSummary(info: LogRecord, parts: readonly LogRecord[], time: number | undefined): void {
     const summary = contentText(parts.filter((part) => part.type === 'text'));
     this.writer.add({ type: 'compaction', time, ...this.compaction, summary });
     this.compaction = undefined;
@@ -147,7 +147,7 @@ class SessionReader implements LogReader {
     if (usage) this.writer.add({ type: 'usage', time, model: asString(info.modelID), usage });
   }
 
-  private readResponse(info: LogRecord, parts: LogRecord[], requestedAt: number | undefined): void {
+  private readResponse(info: LogRecord, parts: readonly LogRecord[], requestedAt: number | undefined): void {
     const firstOutput = parts
       .map((part) => asTime(asRecord(part.time ?? asRecord(part.state).time).start))
       .find(Boolean);

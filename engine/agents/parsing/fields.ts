@@ -15,8 +15,9 @@ export function asRecord(value: unknown): LogRecord {
 }
 
 /** The records in an array. */
-export function asRecords(value: unknown): LogRecord[] {
-  return Array.isArray(value) ? value.filter(isRecord) : [];
+export function asRecords(value: unknown): readonly LogRecord[] {
+  if (!Array.isArray(value)) return [];
+  return value.every(isRecord) ? value : value.filter(isRecord);
 }
 
 export function asString(value: unknown): string | undefined {

@@ -1,12 +1,12 @@
 import { prettifyError } from 'zod';
+import { analysisMethods } from '../protocol/analysis.ts';
 import { engineMethods, type EngineApi, type Notify } from '../protocol/api.ts';
+import { inspectionMethods } from '../protocol/inspection.ts';
 import type { HandlersOf, Methods } from '../protocol/method.ts';
 import { TracepinError } from '../trace/errors.ts';
-import { createAnalysisHandlers } from './analysis.ts';
 import { createAppHandlers } from './app.ts';
 import type { ServiceContext } from './context.ts';
 import { createControlHandlers } from './control.ts';
-import { createInspectionHandlers } from './inspection.ts';
 import { createLibraryHandlers } from './library.ts';
 import { createPinHandlers } from './pins.ts';
 import { createProbeHandlers } from './probes.ts';
@@ -35,13 +35,13 @@ export function createService({ projectDir, notify }: { projectDir?: string; not
   const handlers: HandlersOf<typeof engineMethods> = {
     ...createAppHandlers(context),
     ...createTraceHandlers(context),
-    ...createAnalysisHandlers(context),
+    ...onFirstUse(analysisMethods, async () => (await import('./analysis.ts')).createAnalysisHandlers(context)),
     ...createLibraryHandlers(context),
     ...createTestHandlers(context, host),
     ...createPinHandlers(context),
     ...createControlHandlers(context, host),
     ...createProbeHandlers(context),
-    ...createInspectionHandlers(context),
+    ...onFirstUse(inspectionMethods, async () => (await import('./inspection.ts')).createInspectionHandlers(context)),
   };
   const api = checkParams(engineMethods, handlers) as EngineApi;
   return {
@@ -50,6 +50,16 @@ export function createService({ projectDir, notify }: { projectDir?: string; not
       await Promise.allSettled(cleanUps.splice(0).map(async (cleanUp) => cleanUp()));
     },
   };
+}
+
+/** A window's start waits for the engine's, which so loads no more than the first page needs. */
+function onFirstUse<M extends Methods>(methods: M, load: () => Promise<HandlersOf<M>>): HandlersOf<M> {
+  let loaded: Promise<HandlersOf<M>> | undefined;
+  const handlers = Object.keys(methods).map((name) => [
+    name,
+    async (params: never) => (await (loaded ??= load()))[name]!(params),
+  ]);
+  return Object.fromEntries(handlers) as HandlersOf<M>;
 }
 
 function checkParams(methods: Methods, handlers: Record<string, (params: never) => unknown>): object {

@@ -1,5 +1,4 @@
 import { setFlagsFromString } from 'node:v8';
-import { loadAgentLogs } from '../engine/agents/registry.ts';
 import { loginShellPath } from '../engine/platform/find-command.ts';
 import { traceMethods } from '../engine/protocol/traces.ts';
 import { servePage, type PageHost } from '../engine/service/host/serve-page.ts';
@@ -16,9 +15,6 @@ setFlagsFromString(
     '--invocation-count-for-turbofan=100000',
   ].join(' '),
 );
-
-// The first thing that a page shows needs them, and it is still loading.
-void loadAgentLogs();
 
 const pages = new Set<() => Promise<void>>();
 

@@ -83,7 +83,6 @@ export interface Importer {
 /** The part of an agent's folder that reads its logs. It loads without the agent's driver. */
 export interface AgentLogs {
   importers: readonly Importer[];
-  logFolders?(home: string, env: NodeJS.ProcessEnv): LogFolder[];
 }
 
 /** Where an agent keeps its logs. */

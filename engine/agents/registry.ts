@@ -1,10 +1,17 @@
 import { TracepinError } from '../trace/errors.ts';
+import { antigravityFolders } from './antigravity/log-folders.ts';
+import { claudeFolders } from './claude/log-folders.ts';
+import { codexFolders } from './codex/log-folders.ts';
+import { copilotFolders } from './copilot/log-folders.ts';
+import { geminiFolders } from './gemini/log-folders.ts';
+import { openclawFolders } from './openclaw/log-folders.ts';
+import { piFolders } from './pi/log-folders.ts';
 import type { Driver } from './driver.ts';
-import type { AgentLogs } from './importer.ts';
+import type { AgentLogs, LogFolder } from './importer.ts';
 import type { AgentDialect, AgentFormats } from './dialect.ts';
 import type { HeadlessCli } from './headless.ts';
 
-/** What is known of an agent without loading any of its code. */
+/** What is known of an agent without loading its parsers or its driver. */
 export interface AgentEntry {
   /** As the config, `--agent` and a trace's `run-start` spell it. */
   name: string;
@@ -12,6 +19,8 @@ export interface AgentEntry {
   /** Pinned and priced. Every agent with a driver has one. */
   defaultModel?: string;
   logs(): Promise<AgentFormats>;
+  /** Where it keeps its sessions. The library lists them before any parser is loaded. */
+  logFolders?(home: string, env: NodeJS.ProcessEnv): LogFolder[];
   /** The user's own install of the agent, as a judge. */
   headless?(): Promise<HeadlessCli>;
   driver?(): Promise<Driver>;
@@ -31,6 +40,7 @@ export const agents: readonly AgentEntry[] = [
     label: 'Claude Code',
     defaultModel: 'claude-haiku-4-5',
     logs: async () => (await import('./claude/logs.ts')).logs,
+    logFolders: claudeFolders,
     driver: async () => (await import('./claude/driver.ts')).driver,
     headless: async () => (await import('./claude/headless.ts')).claudeHeadless,
   },
@@ -39,6 +49,7 @@ export const agents: readonly AgentEntry[] = [
     label: 'Codex',
     defaultModel: 'gpt-5.5',
     logs: async () => (await import('./codex/logs.ts')).logs,
+    logFolders: codexFolders,
     driver: async () => (await import('./codex/driver.ts')).driver,
     headless: async () => (await import('./codex/headless.ts')).codexHeadless,
   },
@@ -47,6 +58,7 @@ export const agents: readonly AgentEntry[] = [
     label: 'Gemini CLI',
     defaultModel: 'gemini-2.5-pro',
     logs: async () => (await import('./gemini/logs.ts')).logs,
+    logFolders: geminiFolders,
     driver: async () => (await import('./gemini/driver.ts')).driver,
   },
   {
@@ -61,6 +73,7 @@ export const agents: readonly AgentEntry[] = [
     label: 'openclaw',
     defaultModel: 'gpt-4.1',
     logs: async () => (await import('./openclaw/logs.ts')).logs,
+    logFolders: openclawFolders,
     driver: async () => (await import('./openclaw/driver.ts')).driver,
   },
   {
@@ -68,6 +81,7 @@ export const agents: readonly AgentEntry[] = [
     label: 'pi',
     defaultModel: 'gpt-4.1',
     logs: async () => (await import('./pi/logs.ts')).logs,
+    logFolders: piFolders,
     driver: async () => (await import('./pi/driver.ts')).driver,
   },
   {
@@ -75,6 +89,7 @@ export const agents: readonly AgentEntry[] = [
     label: 'Copilot CLI',
     defaultModel: 'gpt-4.1',
     logs: async () => (await import('./copilot/logs.ts')).logs,
+    logFolders: copilotFolders,
     driver: async () => (await import('./copilot/driver.ts')).driver,
   },
   {
@@ -82,6 +97,7 @@ export const agents: readonly AgentEntry[] = [
     label: 'Antigravity',
     defaultModel: 'gemini-2.5-pro',
     logs: async () => (await import('./antigravity/logs.ts')).logs,
+    logFolders: antigravityFolders,
     driver: async () => (await import('./antigravity/driver.ts')).driver,
   },
   {

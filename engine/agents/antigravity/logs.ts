@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { AgentFormats } from '../dialect.ts';
 import { antigravityStream } from './stream.ts';
 import { antigravityTools } from './tools.ts';
@@ -7,7 +6,4 @@ import { antigravityTranscript } from './transcript.ts';
 export const logs: AgentFormats = {
   importers: [antigravityStream, antigravityTranscript],
   dialect: { agent: 'antigravity', knownAs: /^(?:antigravity|agy\b)/i, tools: antigravityTools },
-  logFolders: (home) => [
-    { folder: join(home, '.gemini', 'antigravity-cli', 'brain'), globs: ['*/.system_generated/logs/transcript.jsonl'] },
-  ],
 };

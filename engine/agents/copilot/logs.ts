@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { AcpHabits, AgentFormats } from '../dialect.ts';
 import type { Importer, LogRecord } from '../importer.ts';
 import { asName, asNumber, asRecord, asRecords, isRecord } from '../parsing/fields.ts';
@@ -43,7 +42,4 @@ const acp: AcpHabits = {
 export const logs: AgentFormats = {
   importers: [copilotSession, copilotStream],
   dialect: { agent: 'copilot', knownAs: /copilot/i, tools: copilotTools, acp },
-  logFolders: (home, env) => [
-    { folder: join(env.COPILOT_HOME || join(home, '.copilot'), 'session-state'), globs: ['*/events.jsonl', '*.jsonl'] },
-  ],
 };

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { AcpHabits, AgentFormats } from '../dialect.ts';
 import { asCount, asRecord, asRecords, asString } from '../parsing/fields.ts';
 import { usageOfPrompt } from '../parsing/token-counts.ts';
@@ -36,7 +35,4 @@ const acp: AcpHabits = {
 export const logs: AgentFormats = {
   importers: [geminiStream, geminiChat],
   dialect: { agent: 'gemini', knownAs: /^gemini/i, tools: geminiTools, acp },
-  logFolders: (home, env) => [
-    { folder: join(env.GEMINI_CLI_HOME || home, '.gemini', 'tmp'), globs: ['*/chats/session-*.{json,jsonl}'] },
-  ],
 };

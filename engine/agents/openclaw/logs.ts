@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { AcpHabits, AgentFormats } from '../dialect.ts';
 import type { Importer, LogRecord } from '../importer.ts';
 import { INTERRUPTED } from '../parsing/endings.ts';
@@ -56,8 +55,4 @@ const acp: AcpHabits = {
 export const logs: AgentFormats = {
   importers: [openclawSession],
   dialect: { agent: 'openclaw', knownAs: /^openclaw/i, tools: openclawTools, acp },
-  // Newer versions keep their sessions in a database beside their credentials, which is not read.
-  logFolders: (home, env) => [
-    { folder: join(env.OPENCLAW_STATE_DIR || join(home, '.openclaw'), 'agents'), globs: ['*/sessions/*.jsonl'] },
-  ],
 };

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { AcpHabits, AgentFormats } from '../dialect.ts';
 import type { Importer } from '../importer.ts';
 import { asRecord, asString } from '../parsing/fields.ts';
@@ -33,7 +32,4 @@ export const logs: AgentFormats = {
   // The stream opens with the same header as the log.
   importers: [piStream, piSession],
   dialect: { agent: 'pi', knownAs: /^pi(?:-|$)/i, tools: piTools, acp },
-  logFolders: (home, env) => [
-    { folder: join(env.PI_CODING_AGENT_DIR || join(home, '.pi', 'agent'), 'sessions'), globs: ['*/*.jsonl'] },
-  ],
 };

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { glob } from 'tinyglobby';
 import type { LogFolder } from '../../agents/importer.ts';
-import { loadAgentLogs } from '../../agents/registry.ts';
+import { agents } from '../../agents/registry.ts';
 import type { LibrarySource } from '../../trace/library.ts';
 import { cassettePath } from '../cassette-file.ts';
 import { RECORDINGS_FOLDER } from '../recording.ts';
@@ -38,8 +38,8 @@ export async function findRuns(
   { home, env, projectDir, testDir }: Places,
   opened: readonly string[],
 ): Promise<FoundRun[]> {
-  const folders = (await loadAgentLogs())
-    .flatMap((logs) => logs.logFolders?.(home, env) ?? [])
+  const folders = agents
+    .flatMap((agent) => agent.logFolders?.(home, env) ?? [])
     .map((it) => ({ ...it, source: 'log' as LibrarySource }));
   if (projectDir !== undefined) {
     const recordings = [`**/${RECORDINGS_FOLDER}/**/*.jsonl`, cassettePath('!**/*.jsonl'), '!**/node_modules/**'];

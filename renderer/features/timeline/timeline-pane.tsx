@@ -26,7 +26,7 @@ import { filterMenu } from './menus.ts';
 import { Timeline } from './timeline.tsx';
 
 /** Short, since a newer search ends the one before it. */
-const TYPING_PAUSE_MS = 30;
+const TYPING_PAUSE_MS = 5;
 /** How often a search is asked again while the trace grows. */
 const SEARCH_REFRESH_MS = 1500;
 

@@ -82,14 +82,22 @@ class RecordSearch {
 
   async wholeEvent(event: TraceEvent, native: NativeRef): Promise<TraceEvent | undefined> {
     const { pass } = this;
-    if (native !== this.parsed?.native) {
-      const bytes = this.bytesOf(native);
-      this.parsed = { native, record: parseJson(this.isAscii ? bytes : Buffer.from(bytes, 'latin1').toString()) };
-    }
+    if (native !== this.parsed?.native) this.parsed = { native, record: this.parse(native) };
     const { record } = this.parsed;
     const call = event.type === 'file-change' && event.call ? pass.builder.get(event.call)?.native : undefined;
-    const earlier = call && call.offset !== native.offset ? [await readNativeRecord(pass, call)] : [];
+    const earlier = call && call.offset !== native.offset ? [await this.recordAt(call)] : [];
     return counterpart(event, replayRecords(pass, earlier, record, native));
+  }
+
+  /** A call mostly lies in the same window as its result. */
+  private recordAt(native: NativeRef): unknown {
+    if (this.hasLoaded(native)) return this.parse(native);
+    return readNativeRecord(this.pass, native, this.isAscii ? 'latin1' : 'utf8');
+  }
+
+  private parse(native: NativeRef): unknown {
+    const bytes = this.bytesOf(native);
+    return parseJson(this.isAscii ? bytes : Buffer.from(bytes, 'latin1').toString());
   }
 
   private bytesOf({ offset, length }: NativeRef): string {

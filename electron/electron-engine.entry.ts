@@ -7,8 +7,9 @@ import type { FromEngine, ToEngine } from './channels.ts';
 // The main process's flags do not reach this one.
 setFlagsFromString(
   [
-    // Keeps the young generation small.
+    // These keep the heap small.
     '--semi-space-growth-factor=1',
+    '--heap-growing-percent=100',
     // A search makes short-lived events in the same code that made the lasting ones. They would pile up as old.
     '--no-allocation-site-pretenuring',
     // For all but the hottest loops, the last compiler takes longer than its code saves while a log opens.

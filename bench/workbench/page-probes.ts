@@ -62,9 +62,13 @@ export async function timeSearch(text: string): Promise<{ ms: number; hint: stri
   document.execCommand('insertText', false, text);
   let hint = '';
   while (!hint.includes('match')) {
-    await new Promise(requestAnimationFrame);
+    await new Promise((resolve) => {
+      const observer = new MutationObserver(() => resolve(observer.disconnect()));
+      observer.observe(input.parentElement!, { subtree: true, childList: true, characterData: true });
+    });
     hint = input.parentElement?.textContent ?? '';
   }
+  await new Promise(requestAnimationFrame);
   await new Promise((resolve) => setTimeout(resolve));
   return { ms: performance.now() - start, hint };
 }

@@ -8,6 +8,8 @@ test('reads any date, and anything near one, as Date.parse does', async () => {
   const changed = fc
     .tuple(date, fc.nat(23), character)
     .map(([text, at, it]) => text.slice(0, at) + it + text.slice(at + 1));
-  const property = fc.property(fc.oneof(date, changed), (text) => expect(parseDate(text)).toBe(Date.parse(text)));
+  const property = fc.property(fc.oneof(date, changed), (text) => {
+    expect(parseDate(text)).toBe(Date.parse(text));
+  });
   await fc.assert(property, { seed: 1, numRuns: 5000 });
 });

@@ -6,7 +6,7 @@ let day = 'none';
 let midnight = NaN;
 
 /**
- * As `Date.parse`, which takes a tenth of the time to read a large log. A log's records mostly fall on the same
+ * As `Date.parse`, which takes a twentieth of the reading thread's time on a large log. A log's records mostly fall on the same
  * day as the one before, and then only the time of day is read.
  */
 export function parseDate(text: string): number {

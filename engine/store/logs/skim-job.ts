@@ -1,6 +1,6 @@
 import type { Outline } from '../../agents/importer.ts';
 import { LineReader, type Chunk } from './lines.ts';
-import { plansOf } from './skim-plan.ts';
+import type { Plan } from './skim-plan.ts';
 import type { Skimmed } from './skimmed.ts';
 import { Skimmer } from './skimmer.ts';
 
@@ -51,9 +51,9 @@ export function countAsRead({ counters }: SkimJob): void {
 }
 
 /** One thread's part in a job: each call skims the next free chunk, until none is left. */
-export function joinJob(job: SkimJob): () => SkimmedChunk | undefined {
+export function joinJob(job: SkimJob, plans: readonly Plan[]): () => SkimmedChunk | undefined {
   const lines = new LineReader(job.fd, job.to);
-  const skimmer = new Skimmer(plansOf(job.outline));
+  const skimmer = new Skimmer(plans);
   return () => {
     const index = Atomics.add(job.counters, NEXT_CHUNK, 1);
     return index < chunkCount(job) ? { index, skimmed: skimmer.skim(lines.read(chunkAt(job, index))) } : undefined;

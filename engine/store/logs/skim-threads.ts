@@ -36,9 +36,10 @@ export class SkimThreads {
   /** The records, in order. */
   async *batches(): AsyncGenerator<Batch> {
     const { job, ready } = this;
-    const skimNext = joinJob(job);
+    const plans = plansOf(job.outline);
+    const skimNext = joinJob(job, plans);
     const lines = new LineReader(job.fd, job.to);
-    const reader = new SkimmedReader(plansOf(job.outline));
+    const reader = new SkimmedReader(plans);
     for (let index = 0; index < chunkCount(job); index++) {
       while (!this.hasArrived(index)) {
         const isWarmingUp = index < WARM_UP_CHUNKS && this.helpers.length > 0 && !this.hasFailed;
